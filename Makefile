@@ -63,19 +63,19 @@ gallery: $(READY)
 # Rewrites the stored screens and figures. Read what changed before committing it.
 .PHONY: golden
 golden: $(READY)
-	RETROBUILD_GOLDEN=1 $(BIN)/pytest $(wildcard tests/*/test_golden*.py)
+	RETROBUILD_GOLDEN=1 $(BIN)/pytest tests/performance $(wildcard tests/games/*/test_golden*.py)
 
 # Plays 200 random games of Yahtzee on the emulator, and 10 in DOSBox; fuzzes Shuffle's loader.
 .PHONY: soak
 soak: $(READY)
-	RETROBUILD_SOAK=1 nice $(BIN)/pytest -n auto tests/yahtzee tests/shuffle -k "random_game or fuzz"
+	RETROBUILD_SOAK=1 nice $(BIN)/pytest -n auto tests/games -k "random_game or fuzz"
 
 # Compares 5,000 generated programs on CPython, the emulator and the 8086; then 2,000 more in
 # IR, for the calculator's back end alone.
 .PHONY: fuzz
 fuzz: $(READY)
 	RETROBUILD_PROGRAMS=5000 $(BIN)/pytest -n auto tests/language/test_random_*.py
-	RETROBUILD_SOAK=1 $(BIN)/pytest -n auto tests/ti83_codegen/test_random_programs.py
+	RETROBUILD_SOAK=1 $(BIN)/pytest -n auto tests/ti83/codegen/test_random_programs.py
 
 # Takes the README's pictures.
 .PHONY: pictures

@@ -7,7 +7,7 @@ from retrobuild.compiler.target import Options
 from retrobuild_targets.dos.build import build
 from retrobuild_targets.dos.dosbox import keystroke_for_character
 
-PROGRAMS = Path(__file__).parents[1] / "dos_runtime/programs"
+PROGRAMS = Path(__file__).parents[1] / "dos/runtime/programs"
 
 
 @cache
