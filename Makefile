@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/ready
+LONG_PYTEST := $(BIN)/pytest -n auto -o timeout=14400 -o faulthandler_timeout=14460
 
 .PHONY: all test lint
 
@@ -68,14 +69,14 @@ golden: $(READY)
 # Plays 200 random games of Yahtzee on the emulator, and 10 in DOSBox; fuzzes Shuffle's loader.
 .PHONY: soak
 soak: $(READY)
-	RETROBUILD_SOAK=1 nice $(BIN)/pytest -n auto tests/games -k "random_game or fuzz"
+	RETROBUILD_SOAK=1 nice $(LONG_PYTEST) tests/games -k "random_game or fuzz"
 
 # Compares 5,000 generated programs on CPython, the emulator and the 8086; then 2,000 more in
 # IR, for the calculator's back end alone.
 .PHONY: fuzz
 fuzz: $(READY)
-	RETROBUILD_PROGRAMS=5000 $(BIN)/pytest -n auto tests/language/test_random_*.py
-	RETROBUILD_SOAK=1 $(BIN)/pytest -n auto tests/ti83/codegen/test_random_programs.py
+	RETROBUILD_PROGRAMS=5000 $(LONG_PYTEST) tests/language/test_random_*.py
+	RETROBUILD_SOAK=1 $(LONG_PYTEST) tests/ti83/codegen/test_random_programs.py
 
 # Takes the README's pictures.
 .PHONY: pictures

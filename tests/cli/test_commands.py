@@ -15,6 +15,7 @@ from retrobuild_targets.cli.group import COMMANDS
 from retrobuild_targets.common.catalogue import find_game, script_files
 from retrobuild_targets.common.keyscript import parse_script
 from support.games import RETROBUILD, ROOT, retrobuild, write_game
+from support.processes import finished
 from support.tools import require_program
 
 QUICKLY = ("-q", "--no-deps", "--no-compile")
@@ -315,7 +316,8 @@ def test_a_wheel_works_from_any_folder(tmp_path):
     require_program("dosbox")
 
     def call(*command, **options):
-        subprocess.run(list(map(str, command)), check=True, **{"cwd": tmp_path} | options)
+        done = finished(list(map(str, command)), **{"cwd": tmp_path} | options)
+        assert done.returncode == 0, done.stdout + done.stderr
 
     call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     call(sys.executable, "-m", "venv", "--without-pip", "venv")

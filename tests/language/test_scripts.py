@@ -8,11 +8,9 @@ import pytest
 from retrobuild.compiler.diagnostics import CompileError
 from retrobuild.compiler.loader import load_game
 from support import interpreter, stock_python
+from support.cases import read_cases
 
-_, *PIECES = re.split(
-    r"^== (.*)\n", Path(__file__).with_name("scripts.txt").read_text("utf-8"), flags=re.M
-)
-CASES = dict(zip(PIECES[::2], PIECES[1::2]))
+CASES = read_cases(Path(__file__).with_name("scripts.txt"))
 TYPED = "3\nada\n7\ny\n"
 
 

@@ -8,7 +8,7 @@ from retrobuild.compiler.diagnostics import CompileError
 
 
 def read_cases(path):
-    _, *pieces = re.split(r"^== (.*)\n", path.read_text(), flags=re.M)
+    _, *pieces = re.split(r"^== (.*)\n", path.read_text("utf-8"), flags=re.M)
     return dict(zip(pieces[::2], pieces[1::2]))
 
 

@@ -4,11 +4,13 @@ import os
 import subprocess
 import time
 from contextlib import contextmanager
+from subprocess import DEVNULL, PIPE
 
 from PIL import Image, ImageGrab
 
 from retrobuild_targets.dos.dosbox import launch
 from support.games import RETROBUILD
+from support.processes import started
 from support.tools import require_program
 
 
@@ -28,14 +30,9 @@ def recorded_run(folder, *arguments):
     command = [*RETROBUILD, "run", "--target", "dos", *arguments]
     with _desktop(folder) as (window, environment):
         environment = os.environ | environment | {"TMPDIR": str(folder)}
-        with subprocess.Popen(
-            command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True
-        ) as process:
-            try:
-                until(lambda: list(folder.glob("retrobuild-*/d/0*")), seconds=120)
-                yield window, process
-            finally:
-                process.terminate()
+        with started(command, cwd=folder, env=environment, stderr=PIPE, text=True) as process:
+            until(lambda: list(folder.glob("retrobuild-*/d/0*")), seconds=120)
+            yield window, process
 
 
 @contextmanager
@@ -59,13 +56,8 @@ def _desktop(home):
 @contextmanager
 def _display():
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"]
-    with subprocess.Popen(
-        [*command, "-noreset", "-r"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            yield f":{int(server.stdout.readline())}"
-        finally:
-            server.terminate()
+    with started([*command, "-noreset", "-r"], stdout=PIPE, stderr=DEVNULL) as server:
+        yield f":{int(server.stdout.readline())}"
 
 
 def until(test, seconds=30):

@@ -1,10 +1,11 @@
 """Small games written into a temporary folder, and the command line as users run it."""
 
 import os
-import subprocess
 import sys
 import textwrap
 from pathlib import Path
+
+from support.processes import finished
 
 RETROBUILD = [sys.executable, "-m", "retrobuild_targets.cli"]
 ROOT = Path(__file__).parents[2]
@@ -25,15 +26,7 @@ def write_game(folder, body, before="", name="game"):
 
 
 def retrobuild(*arguments, cwd, status=0, **environment):
-    result = subprocess.run(
-        [*RETROBUILD, *map(str, arguments)],
-        cwd=cwd,
-        env=os.environ | environment,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=300,
-    )
+    result = finished([*RETROBUILD, *map(str, arguments)], cwd=cwd, env=os.environ | environment)
     assert "Traceback" not in result.stderr and "internal fault" not in result.stderr, result.stderr
     assert result.returncode == status, result.stdout + result.stderr
     return result
