@@ -14,7 +14,7 @@ from click.core import ParameterSource
 
 from retrobuild.errors import UserError
 from retrobuild_targets.cli import options, playing
-from retrobuild_targets.cli.playing import OWN_OPTIONS
+from retrobuild_targets.cli.playing import CALCULATOR, OWN_OPTIONS
 from retrobuild_targets.cli.playing.calculator import run_file
 from retrobuild_targets.cli.playing.options import RunOptions
 from retrobuild_targets.cli.playing.outcome import report
@@ -37,7 +37,7 @@ def _file_option(name: str, purpose: str) -> Callable[[options.F], options.F]:
 @click.option(
     "--target",
     type=click.Choice(list(OWN_OPTIONS)),
-    default="ti83",
+    default=CALCULATOR,
     help="The emulator (the default), DOSBox, or CPython.",
 )
 @options.script_options
@@ -126,9 +126,7 @@ class _Request:
         try:
             game = None if _is_calculator_file(self.name) else self.path
             chosen = self._with_script(chosen)
-            # DOSBox has a keyboard of its own, and records it by other means.
-            record = None if self.target == "dos" else chosen.record
-            with recording(record, game, chosen.seed) as keep:
+            with recording(chosen.record, game, chosen.seed) as keep:
 
                 def on_read(key: int) -> None:
                     keep(key)
@@ -143,8 +141,8 @@ class _Request:
     def _with_script(self, chosen: RunOptions) -> RunOptions:
         if given := options.chosen_script(self.keys, self.script, self.lines):
             chosen = replace(chosen, keys=given.keys, seed=given.seeded(chosen.seed).seed)
-        if chosen.seed is None and (chosen.record or (given and self.target == "dos")):
-            # Both are played over again in CPython, which has to draw the same numbers.
+        if chosen.seed is None and chosen.record:
+            # It is played over again in CPython, which has to draw the same numbers.
             chosen = replace(chosen, seed=random.randint(0, LARGEST_SEED))
         return chosen
 
@@ -187,8 +185,8 @@ def _check_usage(target: str, is_file: bool, scripted: bool) -> None:
         for name in context.params
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
     }
-    if is_file and target != "ti83":
-        context.fail("A calculator file runs only with --target ti83.")
+    if is_file and target != CALCULATOR:
+        context.fail(f"A calculator file runs only with --target {CALCULATOR}.")
     if is_file and "wrap" in given:
         context.fail("--wrap is for Python; a calculator file wraps if it was built with --wrap.")
     for name in chain(*OWN_OPTIONS.values()):
@@ -197,5 +195,3 @@ def _check_usage(target: str, is_file: bool, scripted: bool) -> None:
             context.fail(f"--{name} needs --target {' or '.join(targets)}.")
     if scripted and "record" in given:
         context.fail("--record is for playing by hand, not with --keys, --script or --input.")
-    if target == "dos" and not scripted and "json" in given:
-        context.fail("--json needs --keys, --script or --input with --target dos.")

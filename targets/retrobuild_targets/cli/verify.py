@@ -57,12 +57,13 @@ def verify(
     """
     if count and (keys is not None or script or lines):
         raise click.UsageError("Give --random or a script, not both.")
-    if model and target == "dos":
-        raise click.UsageError("--model names a calculator, which --target dos leaves out.")
-    if wrap and target == "dos":
-        raise click.UsageError("--wrap is for a calculator, which --target dos leaves out.")
+    chosen = to_verify(target, model)
+    if model and not any(machine.name == model for machine in chosen):
+        raise click.UsageError(f"--model names a calculator, which --target {target} leaves out.")
+    if wrap and not any(machine.wraps for machine in chosen):
+        raise click.UsageError(f"--wrap is for a calculator, which --target {target} leaves out.")
     given = options.chosen_script(keys, script, lines)
-    machines, missing = available(to_verify(target, model))
+    machines, missing = available(chosen)
     settings = f" --target {target}" * bool(target) + f" --model {model}" * bool(model)
     settings += " --wrap" * wrap
     settings += f" --limit {limit}" * (limit != DEFAULT_LIMIT) + " -O0" * (not optimise)

@@ -48,6 +48,8 @@ class Machine(ABC, Generic[B]):
     """For a game that suits this machine, and not the one that was asked for."""
     checks_indices = False
     """Scripts are played on a build that checks them."""
+    wraps = False
+    """Its builds heed `--wrap`."""
     waits_as_cpython = False
     """Under `--wrap`, its screen is full at the same moments."""
 

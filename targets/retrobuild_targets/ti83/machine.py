@@ -24,6 +24,7 @@ from retrobuild_targets.ti83.models import TI83P, Model
 
 class Calculator(Machine[Build]):
     target = ti83.TARGET
+    wraps = True
 
     def __init__(self, model: Model = TI83P, used: bool = False) -> None:
         """A `used` one starts with junk in every variable, and in odd modes."""

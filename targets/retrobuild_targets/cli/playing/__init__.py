@@ -4,8 +4,10 @@
 returns the exit status. `calculator` also runs files, and needs no compiler.
 """
 
+CALCULATOR = "ti83"
+"""The usual `--target`, and the only one that runs files."""
 OWN_OPTIONS = {
-    "ti83": ("model", "fast", "profile", "force", "wrap"),
+    CALCULATOR: ("model", "fast", "profile", "force", "wrap"),
     "dos": ("machine", "cycles", "args"),
     "host": ("wrap",),
 }

@@ -1,6 +1,8 @@
 """Playing a game in DOSBox: in a window, or unseen to a script."""
 
+import random
 import shlex
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from retrobuild_targets.cli.playing.pictures import PcPictures
 from retrobuild_targets.cli.recording import write_script
 from retrobuild_targets.common.catalogue import data_files
 from retrobuild_targets.common.film import IDLE_MS, KEY_MS
-from retrobuild_targets.common.keyscript import IDLE, Script
+from retrobuild_targets.common.keyscript import IDLE, LARGEST_SEED, Script
 from retrobuild_targets.dos import dosbox
 from retrobuild_targets.dos.build import build
 from retrobuild_targets.dos.dosbox.launch import keep_files, kept_files
@@ -28,6 +30,8 @@ from retrobuild_targets.verify.cpython import rehearse
 
 
 def play(game: Builds, options: RunOptions) -> int:
+    if options.json and options.keys is None:
+        raise click.UsageError("--json needs --keys, --script or --input with --target dos.")
     dosbox.find_dosbox()
     if options.state and options.state.is_file():
         raise UserError(f"{options.state} is a file; with --target dos, --state names a folder")
@@ -82,6 +86,9 @@ def _write_script(game: Builds, options: RunOptions, recorder: dosbox.Recorder, 
 
 
 def _by_script(game: Builds, options: RunOptions) -> int:
+    if game.seed is None:
+        # CPython rehearses the script, and has to draw the same numbers.
+        game = replace(game, seed=random.randint(0, LARGEST_SEED))
     filming, state = bool(options.png or options.gif), options.state
     usual = options.args is None and not filming
     pc = Pc(CALCULATOR_VIEW if usual else (options.args or "").split(), options.machine)
