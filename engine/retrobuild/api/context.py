@@ -15,7 +15,7 @@ class Build(NamedTuple):
     target: str
 
 
-class Machine(Protocol):
+class Host(Protocol):
     """The host's side of each primitive; see the API function of the same name."""
 
     def clear(self) -> None: ...
@@ -33,7 +33,7 @@ class Machine(Protocol):
 
 
 _build: ContextVar[Build] = ContextVar("build")
-_machine: ContextVar[Machine] = ContextVar("machine")
+_machine: ContextVar[Host] = ContextVar("machine")
 
 
 def current_build() -> Build:
@@ -41,7 +41,7 @@ def current_build() -> Build:
     return _build.get(Build("GAME", "ti83"))
 
 
-def machine() -> Machine:
+def machine() -> Host:
     try:
         return _machine.get()
     except LookupError:
@@ -63,5 +63,5 @@ def building(build: Build) -> AbstractContextManager[None]:
     return setting(_build, build)
 
 
-def running_on(host: Machine) -> AbstractContextManager[None]:
+def running_on(host: Host) -> AbstractContextManager[None]:
     return setting(_machine, host)

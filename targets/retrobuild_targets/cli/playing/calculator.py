@@ -22,7 +22,7 @@ from retrobuild_targets.ti83.containers import Program
 from retrobuild_targets.ti83.emulator import KeyRead, Memory, Result, lcd
 from retrobuild_targets.ti83.emulator.display import Frame
 from retrobuild_targets.ti83.emulator.loading import Loader
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.state import dump_state, load_state
 
 Explain = Callable[[Result], str | None]
@@ -86,7 +86,7 @@ def _follow_script(
         nonlocal pauses
         pauses += read.index < len(keys) and keys[read.index] != 0
 
-    def shoot(machine: Machine) -> None:
+    def shoot(machine: VM) -> None:
         if film:
             film.add(machine.frame(), machine.elapsed + pauses * KEY_MS)
 

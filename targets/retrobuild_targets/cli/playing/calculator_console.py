@@ -12,7 +12,7 @@ from retrobuild_targets.ti83.containers import Program
 from retrobuild_targets.ti83.emulator import Memory, Result, lcd
 from retrobuild_targets.ti83.emulator.display import Frame
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine, Reader
+from retrobuild_targets.ti83.emulator.machine import VM, Reader
 
 
 def play_by_hand(
@@ -55,7 +55,7 @@ class _Player:
         self._drawn_at = 0.0
         self._graph: tuple[Frame, bool, list[str]] | None = None
 
-    def read(self, machine: Machine, reader: Reader) -> int:
+    def read(self, machine: VM, reader: Reader) -> int:
         self._keep_pace(machine)
         self._draw(machine.frame(), "paused: press Enter" if reader == "pause" else machine.layer)
         timeout = self._WAIT_SECONDS if reader != "getKey" else 0.001 * self._options.fast
@@ -66,12 +66,12 @@ class _Player:
             self._options.on_read(key)
         return key
 
-    def show(self, machine: Machine) -> None:
+    def show(self, machine: VM) -> None:
         self._keep_pace(machine)
         if not self._options.fast or time.monotonic() > self._drawn_at + self._REDRAW_SECONDS:
             self._draw(machine.frame(), machine.layer)
 
-    def _keep_pace(self, machine: Machine) -> None:
+    def _keep_pace(self, machine: VM) -> None:
         ahead = self._origin + machine.elapsed / 1000 - time.monotonic()
         if ahead > 0 and not self._options.fast:
             time.sleep(ahead)

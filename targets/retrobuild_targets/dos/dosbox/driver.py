@@ -6,7 +6,7 @@ from types import MappingProxyType
 from retrobuild.api.pc.types import Event, Input
 from retrobuild_targets.common import pcscript
 from retrobuild_targets.dos.dosbox.keystrokes import keystroke_for_character
-from retrobuild_targets.dos.dosbox.script_player import Action, Computer, Run, Step, run_all
+from retrobuild_targets.dos.dosbox.script_player import Action, Computer, EncodedStep, Run, run_all
 from retrobuild_targets.dos.runtime.guard import CTRL_C
 from retrobuild_targets.dos.runtime.pc.alt_space import ALT_SPACE
 
@@ -38,7 +38,7 @@ def drive(
     is meaningful. `reserved_kb` takes memory away first, as DOSBox's `loadfix` does.
     """
     script = list(steps)
-    end = Step(Action.END, hasty=bool(script) and isinstance(script[-1], pcscript.Hasty))
+    end = EncodedStep(Action.END, hasty=bool(script) and isinstance(script[-1], pcscript.Hasty))
     run = Run([*(_encode(step, mouse) for step in script), end], arguments)
     computer = Computer(machine, cycles, mouse, reserved_kb, limit=limit)
     (log,) = run_all(exe, name, files, [run], computer)
@@ -56,23 +56,23 @@ def drive(
     )
 
 
-def _encode(step: pcscript.Step, mouse: bool, hasty: bool = False) -> Step:
+def _encode(step: pcscript.Step, mouse: bool, hasty: bool = False) -> EncodedStep:
     match step:
         case pcscript.Hasty(inner):
             return _encode(inner, mouse, hasty=True)
         case pcscript.Shot():
-            return Step(Action.SHOT, hasty)
+            return EncodedStep(Action.SHOT, hasty)
         case Event(kind=Input.NONE):
-            return Step(Action.IDLE, hasty)
+            return EncodedStep(Action.IDLE, hasty)
         case Event(kind=Input.ALT_SPACE):
-            return Step(Action.KEY, hasty, ALT_SPACE)
+            return EncodedStep(Action.KEY, hasty, ALT_SPACE)
         case Event(kind=Input.CTRL_C):
-            return Step(Action.KEY, hasty, CTRL_C)
+            return EncodedStep(Action.KEY, hasty, CTRL_C)
         case _ if step.kind in _BUTTONS_AND_PRESSES:
             action = Action.CLICK if mouse else Action.IDLE
-            return Step(action, hasty, step.x, step.y, *_BUTTONS_AND_PRESSES[step.kind])
+            return EncodedStep(action, hasty, step.x, step.y, *_BUTTONS_AND_PRESSES[step.kind])
         case _:
-            return Step(Action.KEY, hasty, _keystroke(step))
+            return EncodedStep(Action.KEY, hasty, _keystroke(step))
 
 
 def _keystroke(event: Event) -> int:

@@ -11,10 +11,10 @@ from retrobuild_targets.dos.dosbox.script_player import (
     DEFAULT_LIMIT,
     Action,
     Computer,
+    EncodedStep,
     Ending,
     Log,
     Run,
-    Step,
     run_all,
 )
 from retrobuild_targets.dos.dosbox.snapshot import Snapshot
@@ -70,11 +70,14 @@ def play(
     return [_playback(log, console) for log in run_all(exe, name, files, runs, computer)]
 
 
-def _steps(keys: Sequence[int]) -> list[Step]:
+def _steps(keys: Sequence[int]) -> list[EncodedStep]:
     steps = []
     for key in keys:
-        steps += [Step(Action.SHOT, True), Step(Action.KEY if key else Action.IDLE, True, key)]
-    return [*steps, Step(Action.END, True)]
+        steps += [
+            EncodedStep(Action.SHOT, True),
+            EncodedStep(Action.KEY if key else Action.IDLE, True, key),
+        ]
+    return [*steps, EncodedStep(Action.END, True)]
 
 
 def _playback(log: Log, console: bool) -> Playback:

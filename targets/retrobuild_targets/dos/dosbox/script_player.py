@@ -39,7 +39,7 @@ class Ending(IntEnum):
     EXITED, OUT_OF_STEPS, HUNG, LOST = range(4)
 
 
-class Step(NamedTuple):
+class EncodedStep(NamedTuple):
     action: Action
     hasty: bool
     """A poll takes it too; other steps are held back until the program waits."""
@@ -56,7 +56,7 @@ class Step(NamedTuple):
 class Run:
     """One run of the program. Its steps close with an `Action.END`."""
 
-    steps: Sequence[Step]
+    steps: Sequence[EncodedStep]
     arguments: Sequence[str] = ()
     continues: bool = False
     patience: int = 0

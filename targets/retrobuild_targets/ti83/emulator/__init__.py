@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from retrobuild_targets.common.keyscript import DEFAULT_LIMIT, PATIENCE
 from retrobuild_targets.ti83.emulator.interpreter import Interpreter, Place, Result
-from retrobuild_targets.ti83.emulator.machine import Console, Machine
+from retrobuild_targets.ti83.emulator.machine import VM, Console
 from retrobuild_targets.ti83.emulator.memory import Memory
 from retrobuild_targets.ti83.emulator.script import KeyRead, ScriptedKeypad
 from retrobuild_targets.ti83.models import TI83P, Model
@@ -47,7 +47,7 @@ def run(
     limit: int = DEFAULT_LIMIT,
     name: str = "PROGRAM",
     on_key: Callable[[KeyRead], None] | None = None,
-    on_show: Callable[[Machine], None] | None = None,
+    on_show: Callable[[VM], None] | None = None,
     profile: bool = False,
     patience: int = PATIENCE,
 ) -> Result:

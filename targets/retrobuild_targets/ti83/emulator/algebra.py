@@ -7,7 +7,7 @@ from functools import reduce
 
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import Real, add, multiply, to_real
 from retrobuild_targets.ti83.emulator.values import Matrix
 
@@ -30,18 +30,18 @@ def identity(size: int) -> Matrix:
     return Matrix([[int(row == column) for column in range(size)] for row in range(size)])
 
 
-def combine(m: Machine, function: Callable[[Real, Real], Real], a: Matrix, b: Matrix) -> Matrix:
+def combine(m: VM, function: Callable[[Real, Real], Real], a: Matrix, b: Matrix) -> Matrix:
     require_same_shape(a, b)
     m.work(math.prod(a.shape), costs.ADD)
     return Matrix([list(map(function, *rows)) for rows in zip(a.rows, b.rows)])
 
 
-def transpose(m: Machine, matrix: Matrix) -> Matrix:
+def transpose(m: VM, matrix: Matrix) -> Matrix:
     m.work(math.prod(matrix.shape))
     return Matrix([list(column) for column in zip(*matrix.rows)])
 
 
-def product(m: Machine, a: Matrix, b: Matrix) -> Matrix:
+def product(m: VM, a: Matrix, b: Matrix) -> Matrix:
     if a.shape[1] != b.shape[0]:
         raise CalculatorError("DIM MISMATCH")
     m.work(a.shape[0] * b.shape[1], a.shape[1] * (costs.MULTIPLY + costs.ADD))
@@ -49,7 +49,7 @@ def product(m: Machine, a: Matrix, b: Matrix) -> Matrix:
     return Matrix([[reduce(add, map(multiply, row, c)) for c in columns] for row in a.rows])
 
 
-def power(m: Machine, matrix: Matrix, exponent: int) -> Matrix:
+def power(m: VM, matrix: Matrix, exponent: int) -> Matrix:
     result = identity(_side(matrix))
     for _ in range(exponent):
         result = product(m, result, matrix)
@@ -76,17 +76,17 @@ def eliminate(rows: Exact, reduced: bool) -> Fraction:
     return determinant
 
 
-def _exact(m: Machine, matrix: Matrix) -> Exact:
+def _exact(m: VM, matrix: Matrix) -> Exact:
     m.work(math.prod(matrix.shape), matrix.shape[0] * costs.DIVIDE)
     return [[Fraction(cell) for cell in row] for row in matrix.rows]
 
 
-def determinant(m: Machine, matrix: Matrix) -> Real:
+def determinant(m: VM, matrix: Matrix) -> Real:
     _side(matrix)
     return to_real(eliminate(_exact(m, matrix), reduced=False))
 
 
-def echelon(m: Machine, matrix: Matrix, reduced: bool) -> Matrix:
+def echelon(m: VM, matrix: Matrix, reduced: bool) -> Matrix:
     if matrix.shape[0] > matrix.shape[1]:
         raise CalculatorError("INVALID DIM")
     rows = _exact(m, matrix)
@@ -94,7 +94,7 @@ def echelon(m: Machine, matrix: Matrix, reduced: bool) -> Matrix:
     return Matrix([[to_real(cell) for cell in row] for row in rows])
 
 
-def inverse(m: Machine, matrix: Matrix) -> Matrix:
+def inverse(m: VM, matrix: Matrix) -> Matrix:
     size = _side(matrix)
     rows = _exact(m, Matrix([a + b for a, b in zip(matrix.rows, identity(size).rows)]))
     if not eliminate(rows, reduced=True):

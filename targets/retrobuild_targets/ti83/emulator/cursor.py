@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from retrobuild_targets.ti83.emulator.errors import CalculatorError, Stop, Unsupported
 from retrobuild_targets.ti83.emulator.formatting import CONVERSIONS
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.memory import LETTERS, LISTS
 from retrobuild_targets.ti83.tokens.table import TOKENS, name_of, oldest_model
 
@@ -30,7 +30,7 @@ _LEFT_OUT = frozenset(
 
 
 class Cursor:
-    def __init__(self, m: Machine, codes: Sequence[int]) -> None:
+    def __init__(self, m: VM, codes: Sequence[int]) -> None:
         self.m = m
         self.codes = codes
         self.names = [*map(name_of, codes), END]

@@ -5,13 +5,13 @@ import re
 from retrobuild_targets.common.keyscript import TypedLine
 from retrobuild_targets.ti83.emulator import costs, graphing, keypad, menus
 from retrobuild_targets.ti83.emulator.errors import Quit
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.values import cells_of, string_of
 from retrobuild_targets.ti83.models import Model
 from retrobuild_targets.ti83.tokens.table import CODES, oldest_model
 
 
-def read_entry(m: Machine, prompt: str, allow_empty: bool) -> str:
+def read_entry(m: VM, prompt: str, allow_empty: bool) -> str:
     """The tokens that the user types before ENTER."""
     m.output.ask(prompt)
     if len(prompt) > m.home.width:
@@ -51,7 +51,7 @@ def _tokens(line: TypedLine, model: Model, is_text: bool) -> str:
 
 
 class _Editor:
-    def __init__(self, m: Machine, prompt: str) -> None:
+    def __init__(self, m: VM, prompt: str) -> None:
         self.m = m
         self.prompt = prompt
         self.entry = ""

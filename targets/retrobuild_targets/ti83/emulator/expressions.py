@@ -12,7 +12,7 @@ from retrobuild_targets.ti83.emulator.errors import CalculatorError, Stop, Unsup
 from retrobuild_targets.ti83.emulator.formatting import CONVERSIONS
 from retrobuild_targets.ti83.emulator.functions import FUNCTIONS, OVER_A_VARIABLE
 from retrobuild_targets.ti83.emulator.functions.probability import draws
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.memory import (
     EQUATIONS,
     LETTERS,
@@ -389,7 +389,7 @@ _PRIMARIES: dict[str, Callable[[Parser], Expression]] = {
 }
 
 
-def compile_text(m: Machine, string: str) -> Expression:
+def compile_text(m: VM, string: str) -> Expression:
     """A string of tokens as an expression. A colon ends it."""
     parser = Parser(m, [ord(token) for token in string])
     if ":" in parser.names and '"' not in parser.names:

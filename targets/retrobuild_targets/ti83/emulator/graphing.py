@@ -10,7 +10,7 @@ from retrobuild_targets.ti83.emulator import costs, sequences, variables
 from retrobuild_targets.ti83.emulator.display import LCD_WIDTH, Canvas, nearest
 from retrobuild_targets.ti83.emulator.errors import CalculatorError, Unsupported
 from retrobuild_targets.ti83.emulator.functions import FUNCTIONS
-from retrobuild_targets.ti83.emulator.machine import Machine, Terms
+from retrobuild_targets.ti83.emulator.machine import VM, Terms
 from retrobuild_targets.ti83.emulator.memory import FAMILIES, SEQUENCES
 from retrobuild_targets.ti83.emulator.numbers import Real, add, multiply
 from retrobuild_targets.ti83.emulator.values import Expression, Value, integer, real
@@ -38,30 +38,30 @@ class Curve(NamedTuple):
         return map(self.points_at, self.steps)
 
 
-def family(m: Machine) -> tuple[str, ...]:
+def family(m: VM) -> tuple[str, ...]:
     """The equations of the current graphing mode."""
     return FAMILIES[m.modes["graphing"]]
 
 
-def graphed(m: Machine) -> list[str]:
+def graphed(m: VM) -> list[str]:
     memory = m.memory
     return [name for name in family(m) if name in memory.selected and memory.equations.get(name)]
 
 
-def formula_of(m: Machine, equation: str) -> Expression:
+def formula_of(m: VM, equation: str) -> Expression:
     if equation in SEQUENCES:
         known: Terms = {}
         return lambda: sequences.term(m, equation, m.memory.reals["𝑛"], known)
     return lambda: variables.evaluate_equation(m, equation)
 
 
-def check_window(m: Machine) -> None:
+def check_window(m: VM) -> None:
     reals = m.memory.reals
     if reals["Xmin"] >= reals["Xmax"] or reals["Ymin"] >= reals["Ymax"]:
         raise CalculatorError("WINDOW RANGE")
 
 
-def canvas(m: Machine) -> Canvas:
+def canvas(m: VM) -> Canvas:
     """The graph screen, drawn afresh if a setting has changed."""
     screen = m.canvas
     if screen.stale:
@@ -79,19 +79,19 @@ def canvas(m: Machine) -> Canvas:
     return screen
 
 
-def show(m: Machine) -> None:
+def show(m: VM) -> None:
     canvas(m)
     m.on_graph = True
     m.console.show(m)
 
 
-def pixel_at(m: Machine, row: Value, column: Value) -> Value:
+def pixel_at(m: VM, row: Value, column: Value) -> Value:
     screen = canvas(m)
     top, left = integer(row, 0, screen.height - 1), integer(column, 0, screen.width - 1)
     return screen.pixels[top * LCD_WIDTH + left]
 
 
-def locate(m: Machine, x: Real | float, y: Real | float) -> tuple[float, float]:
+def locate(m: VM, x: Real | float, y: Real | float) -> tuple[float, float]:
     """The row and column of a point, which may be far off the screen."""
     screen = m.canvas
     left, top, wide, high = screen.window
@@ -100,19 +100,17 @@ def locate(m: Machine, x: Real | float, y: Real | float) -> tuple[float, float]:
     return row, (float(x) - left) / wide * (screen.width - 1)
 
 
-def draw_line(
-    m: Machine, start: tuple[float, float], end: tuple[float, float], ink: int = 1
-) -> None:
+def draw_line(m: VM, start: tuple[float, float], end: tuple[float, float], ink: int = 1) -> None:
     m.ms += m.canvas.line(start, end, ink) * costs.LINE_PIXEL
 
 
-def _marks(m: Machine, axis: str) -> list[float]:
+def _marks(m: VM, axis: str) -> list[float]:
     low, high, gap = (float(m.memory.reals[axis + part]) for part in ("min", "max", "scl"))
     gap = abs(gap) and max(abs(gap), (high - low) / 200)
     return [n * gap for n in range(math.ceil(low / gap), math.floor(high / gap) + 1)] if gap else []
 
 
-def _draw_frame(m: Machine) -> None:
+def _draw_frame(m: VM) -> None:
     screen, before = m.canvas, m.ms
     if m.modes["grid"] == "GridOn":
         for x in _marks(m, "X"):
@@ -129,13 +127,13 @@ def _draw_frame(m: Machine) -> None:
     m.ms = before  # part of what ClrDraw is timed at
 
 
-def columns(m: Machine, stride: int = 1) -> list[Real]:
+def columns(m: VM, stride: int = 1) -> list[Real]:
     """The X of each column of pixels."""
     left, step = m.memory.reals["Xmin"], variables.pixel_step(m, "ΔX")
     return [add(left, multiply(step, column)) for column in range(0, m.canvas.width, stride)]
 
 
-def sample(m: Machine, formula: Expression, variable: str, at: Real) -> list[Real]:
+def sample(m: VM, formula: Expression, variable: str, at: Real) -> list[Real]:
     """A formula's values at one point: none where it is undefined, several if it gives a list."""
     m.put(variable, at)
     try:
@@ -147,7 +145,7 @@ def sample(m: Machine, formula: Expression, variable: str, at: Real) -> list[Rea
         return []
 
 
-def draw_curves(m: Machine, samples: Iterable[list[Point]], style: int | None = None) -> None:
+def draw_curves(m: VM, samples: Iterable[list[Point]], style: int | None = None) -> None:
     style = style or (LINE if m.modes["plotting"] == "Connected" else DOTTED)
     previous: list[tuple[float, float]] = []
     for points in samples:
@@ -159,7 +157,7 @@ def draw_curves(m: Machine, samples: Iterable[list[Point]], style: int | None = 
         previous = located
 
 
-def hatch(m: Machine, column: int, top: float, bottom: float, pattern: int, gap: int) -> None:
+def hatch(m: VM, column: int, top: float, bottom: float, pattern: int, gap: int) -> None:
     """Shade part of a column: 1 is vertical lines, 2 horizontal, 3 falling and 4 rising."""
     down, across = [(0, 1), (1, 0), (1, -1), (1, 1)][pattern - 1]
     for row in range(max(nearest(top), 0), min(nearest(bottom) + 1, m.canvas.height)):
@@ -167,12 +165,12 @@ def hatch(m: Machine, column: int, top: float, bottom: float, pattern: int, gap:
             m.canvas.plot(row, column)
 
 
-def function_curve(m: Machine, formula: Expression, equation: str = "") -> Curve:
+def function_curve(m: VM, formula: Expression, equation: str = "") -> Curve:
     steps = columns(m, int(m.memory.reals["Xres"]))
     return Curve(equation, steps, partial(_function_points, m, formula, "X"))
 
 
-def curves(m: Machine) -> list[Curve]:
+def curves(m: VM) -> list[Curve]:
     """What is graphed in the current mode."""
     names, mode = graphed(m), m.modes["graphing"]
     formulas = {name: formula_of(m, name) for name in names}
@@ -189,7 +187,7 @@ def curves(m: Machine) -> list[Curve]:
     ]
 
 
-def _pairs(m: Machine, names: list[str]) -> list[tuple[str, str]]:
+def _pairs(m: VM, names: list[str]) -> list[tuple[str, str]]:
     """The equations that give X and Y together."""
     if m.modes["graphing"] == "Param":
         return [(x, "Y" + x[1:]) for x in names if x[0] == "X" and "Y" + x[1:] in names]
@@ -201,7 +199,7 @@ def _pairs(m: Machine, names: list[str]) -> list[tuple[str, str]]:
     return [(x, y)]
 
 
-def _terms(m: Machine) -> range:
+def _terms(m: VM) -> range:
     first, last, start, step = (
         int(m.memory.reals[name]) for name in ("𝑛Min", "𝑛Max", "PlotStart", "PlotStep")
     )
@@ -210,14 +208,14 @@ def _terms(m: Machine) -> range:
     return range(max(first, start), last + 1, step)
 
 
-def _parameters(m: Machine, variable: str) -> list[Real]:
+def _parameters(m: VM, variable: str) -> list[Real]:
     first, last, step = (m.memory.reals[variable + part] for part in ("min", "max", "step"))
     if not step or not 0 <= (count := (last - first) / step) < _MOST_POINTS:
         raise CalculatorError("WINDOW RANGE")
     return list(accumulate([step] * int(float(count) + 1e-6), add, initial=first))
 
 
-def _draw_equations(m: Machine) -> None:
+def _draw_equations(m: VM) -> None:
     shaded = 0
     for curve in curves(m):
         usual = DOTTED if curve.equation in SEQUENCES else None
@@ -230,17 +228,15 @@ def _draw_equations(m: Machine) -> None:
                 hatch(m, nearest(column), top, bottom, pattern, 2 if pattern < 3 else 3)
 
 
-def _function_points(m: Machine, formula: Expression, variable: str, at: Real) -> list[Point]:
+def _function_points(m: VM, formula: Expression, variable: str, at: Real) -> list[Point]:
     return [(at, y) for y in sample(m, formula, variable, at)]
 
 
-def _paired_points(
-    m: Machine, x: Expression, y: Expression, variable: str, at: Real
-) -> list[Point]:
+def _paired_points(m: VM, x: Expression, y: Expression, variable: str, at: Real) -> list[Point]:
     return list(zip(sample(m, x, variable, at), sample(m, y, variable, at)))
 
 
-def _polar_points(m: Machine, radius: Expression, angle: Real) -> list[Point]:
+def _polar_points(m: VM, radius: Expression, angle: Real) -> list[Point]:
     across, up = FUNCTIONS["P►Rx("].call, FUNCTIONS["P►Ry("].call
     radii = sample(m, radius, "θ", angle)
     return [(real(across(m, r, angle)), real(up(m, r, angle))) for r in radii]

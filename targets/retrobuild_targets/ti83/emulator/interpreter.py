@@ -17,9 +17,9 @@ from retrobuild_targets.ti83.emulator.errors import (
 )
 from retrobuild_targets.ti83.emulator.expressions import compile_text
 from retrobuild_targets.ti83.emulator.formatting import format_rows, one_line
-from retrobuild_targets.ti83.emulator.machine import Console, Machine
+from retrobuild_targets.ti83.emulator.machine import VM, Console
 from retrobuild_targets.ti83.emulator.memory import Memory
-from retrobuild_targets.ti83.emulator.program import LEAVE, Flow, Listing, Statement, Step
+from retrobuild_targets.ti83.emulator.program import LEAVE, Flow, Listing, Statement, Thunk
 from retrobuild_targets.ti83.models import Model
 
 
@@ -55,7 +55,7 @@ class Interpreter:
     def __init__(
         self, model: Model, memory: Memory, console: Console, limit: int | None, profile: bool
     ) -> None:
-        self.m = Machine(model, memory, console, compile_text)
+        self.m = VM(model, memory, console, compile_text)
         self.flow = Flow()
         self.limit = 1 << 62 if limit is None else limit
         self.count = 0
@@ -88,21 +88,21 @@ class Interpreter:
         """Run statements until a program is called or ends."""
         m, call = self.m, self.flow.calls[-1]
         listing, at, count, limit = call.listing, call.resume, self.count, self.limit
-        steps = listing.steps
+        thunks = listing.thunks
         try:
             while at != LEAVE:
-                step, cost = steps[at] or self._compile(listing, at)
+                thunk, cost = thunks[at] or self._compile(listing, at)
                 if count >= limit and at < listing.end:
                     raise LimitReached
                 count += 1
                 m.ms += cost
-                at = step()
+                at = thunk()
         finally:
             self.count = count
             self.place = Place(listing.name, listing.lines[min(at, listing.end - 1)])
 
-    def _compile(self, listing: Listing, at: int) -> tuple[Step, float]:
-        compiled: tuple[Step, float]
+    def _compile(self, listing: Listing, at: int) -> tuple[Thunk, float]:
+        compiled: tuple[Thunk, float]
         if at == listing.end:
             compiled = (lambda: leave(self.m, self.flow)), 0.0
         else:
@@ -112,18 +112,18 @@ class Interpreter:
                 compiled = self._timed(
                     *compiled, Place(listing.name, listing.lines[at]), self.times
                 )
-        listing.steps[at] = compiled
+        listing.thunks[at] = compiled
         return compiled
 
     def _timed(
-        self, step: Step, cost: float, place: Place, times: defaultdict[Place, float]
-    ) -> tuple[Step, float]:
+        self, thunk: Thunk, cost: float, place: Place, times: defaultdict[Place, float]
+    ) -> tuple[Thunk, float]:
         m = self.m
 
         def timed() -> int:
             start = m.ms - cost
             try:
-                return step()
+                return thunk()
             finally:
                 times[place] += (m.ms - start) * m.model.slowness
 

@@ -20,20 +20,22 @@ Terms = dict[tuple[str, int], Real]  # by sequence and place
 class Console(Protocol):
     """Whoever presses the keys and watches the screen."""
 
-    def read(self, machine: "Machine", reader: Reader) -> int:
+    def read(self, machine: "VM", reader: Reader) -> int:
         """A getKey code, or 0 for none."""
 
-    def show(self, machine: "Machine") -> None:
+    def show(self, machine: "VM") -> None:
         """The screen may have changed."""
 
 
-class Machine:
+class VM:
+    """The virtual machine, which every thunk closes over as `m`."""
+
     def __init__(
         self,
         model: Model,
         memory: Memory,
         console: Console,
-        compile_text: Callable[["Machine", str], Expression],
+        compile_text: Callable[["VM", str], Expression],
     ) -> None:
         self.model = model
         self.memory = memory

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from retrobuild_targets.ti83.emulator import costs, keypad
 from retrobuild_targets.ti83.emulator.display import Frame
 from retrobuild_targets.ti83.emulator.errors import Unsupported
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.token_menus import tabs_of
 from retrobuild_targets.ti83.emulator.values import cells_of, string_of
 from retrobuild_targets.ti83.tokens.table import CODES
@@ -13,7 +13,7 @@ from retrobuild_targets.ti83.tokens.table import CODES
 _MARKS = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZθ"
 
 
-def _draw(m: Machine, tabs: Sequence[str], tab: int, items: Sequence[str], item: int) -> None:
+def _draw(m: VM, tabs: Sequence[str], tab: int, items: Sequence[str], item: int) -> None:
     width, height = m.model.columns, m.model.rows
     first = max(0, item - (height - 2))
     marks = _MARKS.ljust(len(items))
@@ -32,7 +32,7 @@ def _move(key: int, item: int, count: int) -> tuple[int, bool]:
     return (item + keypad.direction(key)[0]) % count, key == keypad.ENTER
 
 
-def choose(m: Machine, title: str, items: Sequence[str]) -> int:
+def choose(m: VM, title: str, items: Sequence[str]) -> int:
     item, chosen = 0, False
     while not chosen:
         _draw(m, [title], 0, items, item)
@@ -57,7 +57,7 @@ def _caption(item: str) -> str:
     return item[1:-1] + "…" if _is_menu(item) else cells_of(_tokens(item)).strip()
 
 
-def pick_tokens(m: Machine, name: str) -> str:
+def pick_tokens(m: VM, name: str) -> str:
     """What is chosen from a menu such as `<MATH>`: nothing if it is left with CLEAR or QUIT."""
     menu = tabs_of(m.memory, name)
     if not menu:

@@ -9,7 +9,7 @@ from typing import cast
 
 from retrobuild_targets.ti83.emulator import algebra, costs, numbers
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import COMPARABLE, INT_LIMIT, Real, compared, to_real
 from retrobuild_targets.ti83.emulator.values import (
     Expression,
@@ -27,7 +27,7 @@ Scalar = Callable[[Real, Real], Real]
 OR, AND, RELATION, SUM, PRODUCT, CHOICE, NEGATION, POWER = range(1, 9)
 
 
-def each(m: Machine, function: Callable[[Real], Real], value: Value, cost: float) -> Value:
+def each(m: VM, function: Callable[[Real], Real], value: Value, cost: float) -> Value:
     """Apply a function to a number, or to each element of a list."""
     if isinstance(value, list):
         m.work(len(value), cost)
@@ -35,14 +35,14 @@ def each(m: Machine, function: Callable[[Real], Real], value: Value, cost: float
     return function(real(value))
 
 
-def each_cell(m: Machine, function: Callable[[Real], Real], value: Value, cost: float) -> Value:
+def each_cell(m: VM, function: Callable[[Real], Real], value: Value, cost: float) -> Value:
     if isinstance(value, Matrix):
         m.work(math.prod(value.shape), cost)
         return value.map(function)
     return each(m, function, value, cost)
 
 
-def pairwise(m: Machine, function: Scalar, a: Value, b: Value, cost: float) -> Value:
+def pairwise(m: VM, function: Scalar, a: Value, b: Value, cost: float) -> Value:
     """Apply a function to two numbers, two lists, or a list and a number."""
     if isinstance(a, list):
         m.work(len(a), cost)
@@ -66,7 +66,7 @@ class Infix:
     scalar: Scalar
     on_ints: Callable[[int, int], int] | None = None  # a shortcut, valid within range
 
-    def bind(self, m: Machine, name: str, left: Expression, right: Expression) -> Expression:
+    def bind(self, m: VM, name: str, left: Expression, right: Expression) -> Expression:
         scalar, cost, on_ints = self.scalar, self.cost, self.on_ints
 
         surcharge = costs.LONG_MULTIPLY if name == "*" else 0.0
@@ -129,7 +129,7 @@ def _within(items: Sequence[Real], limit: int) -> bool:
     return -limit < min(items) and max(items) < limit
 
 
-def _on_strings_or_matrices(m: Machine, name: str, a: Value, b: Value) -> Value:
+def _on_strings_or_matrices(m: VM, name: str, a: Value, b: Value) -> Value:
     if name in "=≠" and type(a) is type(b):
         if isinstance(a, Matrix) and isinstance(b, Matrix):
             algebra.require_same_shape(a, b)
@@ -193,7 +193,7 @@ INFIX = {
 }
 
 
-def negate(m: Machine, value: Value) -> Value:
+def negate(m: VM, value: Value) -> Value:
     return -value if type(value) is int else each_cell(m, numbers.negative, value, costs.LITERAL)
 
 
@@ -206,12 +206,12 @@ def _factorial(value: Real) -> Real:
     return to_real(math.factorial(value) if isinstance(value, int) else math.gamma(value + 1))
 
 
-def _small_power(exponent: int) -> Callable[[Machine, Value], Value]:
+def _small_power(exponent: int) -> Callable[[VM, Value], Value]:
     def scalar(x: Real) -> Real:
         square = numbers.multiply(x, x)
         return square if exponent == 2 else numbers.multiply(square, x)
 
-    def apply(m: Machine, value: Value) -> Value:
+    def apply(m: VM, value: Value) -> Value:
         if isinstance(value, Matrix):
             return algebra.power(m, value, exponent)
         return each(m, scalar, value, costs.MULTIPLY * exponent)
@@ -219,18 +219,18 @@ def _small_power(exponent: int) -> Callable[[Machine, Value], Value]:
     return apply
 
 
-def _reciprocal(m: Machine, value: Value) -> Value:
+def _reciprocal(m: VM, value: Value) -> Value:
     if isinstance(value, Matrix):
         return algebra.inverse(m, value)
     return each(m, lambda x: numbers.divide(1, x), value, costs.DIVIDE)
 
 
-def per_cent(m: Machine, value: Value) -> Value:
+def per_cent(m: VM, value: Value) -> Value:
     return each(m, lambda x: numbers.divide(x, 100), value, costs.DIVIDE)
 
 
-def _angle(unit: str, times: Real, over: Real) -> Callable[[Machine, Value], Value]:
-    def apply(m: Machine, value: Value) -> Value:
+def _angle(unit: str, times: Real, over: Real) -> Callable[[VM, Value], Value]:
+    def apply(m: VM, value: Value) -> Value:
         def scalar(x: Real) -> Real:
             return x if m.modes["angle"] == unit else to_real(Decimal(x) * times / over)
 
@@ -239,7 +239,7 @@ def _angle(unit: str, times: Real, over: Real) -> Callable[[Machine, Value], Val
     return apply
 
 
-POSTFIX: dict[str, tuple[Callable[[Machine, Value], Value], float]] = {
+POSTFIX: dict[str, tuple[Callable[[VM, Value], Value], float]] = {
     "²": (_small_power(2), 2 * costs.MULTIPLY),
     "³": (_small_power(3), 3 * costs.MULTIPLY),
     "⁻¹": (_reciprocal, costs.DIVIDE),

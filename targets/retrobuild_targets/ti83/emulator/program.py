@@ -11,10 +11,10 @@ from typing import Any
 
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.expressions import Parser
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.tokens.table import CODES, name_of, split
 
-Step = Callable[[], int]  # runs a statement and gives the number of the next
+Thunk = Callable[[], int]  # runs a statement and gives the number of the next
 LEAVE = -1  # in place of that number: the innermost running program has changed
 
 _NEWLINE, _COLON, _QUOTE, _STORE = (CODES[name] for name in '\n:"→')
@@ -39,7 +39,7 @@ class Listing:
         self.last = max((i for i, codes in enumerate(self.statements) if codes), default=0)
         self.heads = [name_of(codes[0]) if codes else "" for codes in self.statements] + [""]
         self._offsets = [0, *accumulate(byte_size(codes) + 1 for codes in self.statements)]
-        self.steps: list[tuple[Step, float] | None] = [None] * (self.end + 1)
+        self.thunks: list[tuple[Thunk, float] | None] = [None] * (self.end + 1)
 
     def passing(self, start: int, stop: int) -> float:
         """The cost of searching from one statement to another."""
@@ -96,7 +96,7 @@ class Flow:
 class Statement(Parser):
     """A parser that knows where in its program it stands."""
 
-    def __init__(self, m: Machine, flow: Flow, listing: Listing, number: int) -> None:
+    def __init__(self, m: VM, flow: Flow, listing: Listing, number: int) -> None:
         super().__init__(m, listing.statements[number])
         self.flow = flow
         self.listing = listing
@@ -104,14 +104,14 @@ class Statement(Parser):
         self.following = number + 1
         self.cost = costs.STATEMENT
 
-    def then_next(self, action: Callable[[], object]) -> Step:
+    def then_next(self, action: Callable[[], object]) -> Thunk:
         following = self.following
 
-        def step() -> int:
+        def thunk() -> int:
             action()
             return following
 
-        return step
+        return thunk
 
 
-Command = Callable[[Statement], Step]  # reads a statement whose first token has been taken
+Command = Callable[[Statement], Thunk]  # reads a statement whose first token has been taken

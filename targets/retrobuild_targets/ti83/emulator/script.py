@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from retrobuild_targets.common.keyscript import PATIENCE, Feed
 from retrobuild_targets.ti83.emulator.display import Frame
 from retrobuild_targets.ti83.emulator.errors import OutOfKeys
-from retrobuild_targets.ti83.emulator.machine import Machine, Reader
+from retrobuild_targets.ti83.emulator.machine import VM, Reader
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class ScriptedKeypad:
         self,
         keys: Iterable[int],
         on_key: Callable[[KeyRead], None] | None = None,
-        on_show: Callable[[Machine], None] | None = None,
+        on_show: Callable[[VM], None] | None = None,
         patience: int = PATIENCE,
     ) -> None:
         self._patience = patience
@@ -38,7 +38,7 @@ class ScriptedKeypad:
         self._idle_frame: Frame | None = None
         self._idle_reads = 0
 
-    def read(self, machine: Machine, reader: Reader) -> int:
+    def read(self, machine: VM, reader: Reader) -> int:
         if len(self._times) == self._count:
             self._times.append(machine.elapsed)
         if self._on_key:
@@ -55,7 +55,7 @@ class ScriptedKeypad:
             raise OutOfKeys
         return 0
 
-    def show(self, machine: Machine) -> None:
+    def show(self, machine: VM) -> None:
         if self._on_show:
             self._on_show(machine)
 

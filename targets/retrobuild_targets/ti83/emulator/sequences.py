@@ -2,7 +2,7 @@
 
 from retrobuild_targets.ti83.emulator import costs, variables
 from retrobuild_targets.ti83.emulator.errors import CalculatorError, Unsupported
-from retrobuild_targets.ti83.emulator.machine import Machine, Terms
+from retrobuild_targets.ti83.emulator.machine import VM, Terms
 from retrobuild_targets.ti83.emulator.memory import SEQUENCES
 from retrobuild_targets.ti83.emulator.numbers import INT_LIMIT, Real
 from retrobuild_targets.ti83.emulator.values import (
@@ -19,7 +19,7 @@ _FIRST_TERMS = dict(zip(SEQUENCES, ("u(𝑛Min)", "v(𝑛Min)", "w(𝑛Min)")))
 _TOKENS = frozenset(string_of("".join(SEQUENCES)))
 
 
-def call(m: Machine, name: str, start: Value, end: Value | None = None, step: Value = 1) -> Value:
+def call(m: VM, name: str, start: Value, end: Value | None = None, step: Value = 1) -> Value:
     """`u(5)` is a term, and `u({1,3})` and `u(1,9,2)` are lists of them."""
     if m.terms is not None:  # in a sequence's own formula
         if real(m.memory.reals["𝑛"]) - real(start) not in (1, 2):
@@ -39,7 +39,7 @@ def call(m: Machine, name: str, start: Value, end: Value | None = None, step: Va
     return [term(m, name, n, known) for n in start]
 
 
-def term(m: Machine, name: str, place: Value, known: Terms) -> Real:
+def term(m: VM, name: str, place: Value, known: Terms) -> Real:
     """Works upwards from the first term, so that each finds those before it in `known`."""
     first = int(m.memory.reals["𝑛Min"])
     n = integer(place, first, INT_LIMIT)
@@ -51,7 +51,7 @@ def term(m: Machine, name: str, place: Value, known: Terms) -> Real:
     return _term(m, name, n, known)
 
 
-def _term(m: Machine, name: str, n: int, known: Terms) -> Real:
+def _term(m: VM, name: str, n: int, known: Terms) -> Real:
     given = m.memory.lists.get(_FIRST_TERMS[name], [])[::-1]  # they are listed latest first
     offset = n - int(m.memory.reals["𝑛Min"])
     if offset < 0:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.values import Expression
 
 T = TypeVar("T", covariant=True)
@@ -25,7 +25,7 @@ class Function(Generic[T]):
     call: Callable[..., T]  # takes the machine, then the arguments' values
     cost: float = costs.FUNCTION
 
-    def bind(self, m: Machine, arguments: Sequence[Expression]) -> Callable[[], T]:
+    def bind(self, m: VM, arguments: Sequence[Expression]) -> Callable[[], T]:
         call = self.call
         check_count(call, 1 + len(arguments))
         if len(arguments) == 1:

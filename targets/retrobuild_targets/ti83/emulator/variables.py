@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.memory import (
     LETTERS,
     STANDARD_WINDOW,
@@ -43,19 +43,19 @@ _WHOLE = {"Xres": (1, 8), "𝑛Min": (0, INT_LIMIT), "𝑛Max": (0, INT_LIMIT)}
 REALS = frozenset((*LETTERS, *SYSTEM_DEFAULTS, *STATISTICS, *_PIXEL_STEPS))
 
 
-def steps_across(m: Machine, name: str) -> int:
+def steps_across(m: VM, name: str) -> int:
     if m.model.has_colour:
         return 264 if name == "ΔX" else 164
     across, down = {"Full": (94, 62), "Horiz": (94, 30), "G-T": (46, 50)}[m.modes["split"]]
     return across if name == "ΔX" else down
 
 
-def pixel_step(m: Machine, name: str) -> Real:
+def pixel_step(m: VM, name: str) -> Real:
     low, high = (m.memory.reals[end] for end in _PIXEL_STEPS[name])
     return divide(subtract(high, low), steps_across(m, name))
 
 
-def reader(m: Machine, name: str) -> Expression:
+def reader(m: VM, name: str) -> Expression:
     shelf: dict[str, Value] = m.memory.shelf(name)
 
     def read() -> Value:
@@ -68,11 +68,11 @@ def reader(m: Machine, name: str) -> Expression:
     return read
 
 
-def real_reader(m: Machine, name: str) -> Expression:
+def real_reader(m: VM, name: str) -> Expression:
     return (lambda: pixel_step(m, name)) if name in _PIXEL_STEPS else reader(m, name)
 
 
-def list_reader(m: Machine, name: str) -> Callable[[], list[Real]]:
+def list_reader(m: VM, name: str) -> Callable[[], list[Real]]:
     lists = m.memory.lists
 
     def read() -> list[Real]:
@@ -106,7 +106,7 @@ def element_reader(whole: Expression, indices: Sequence[Expression]) -> Expressi
     return of_list if len(indices) == 1 else of_matrix
 
 
-def evaluate_equation(m: Machine, name: str) -> Value:
+def evaluate_equation(m: VM, name: str) -> Value:
     formula = m.memory.equations.get(name)
     if not formula:
         raise CalculatorError("INVALID", f"{name} is empty")
@@ -117,7 +117,7 @@ def independent_variable(equation: str) -> str:
     return "T" if equation.endswith("ᴛ") else "θ" if equation.startswith("r") else "X"
 
 
-def evaluate_equation_at(m: Machine, name: str, argument: Value) -> Value:
+def evaluate_equation_at(m: VM, name: str, argument: Value) -> Value:
     variable = independent_variable(name)
     with m.borrowed(variable) as reals:
 
@@ -130,7 +130,7 @@ def evaluate_equation_at(m: Machine, name: str, argument: Value) -> Value:
         return at(real(argument))
 
 
-def store_letter(m: Machine, name: str, value: Value) -> None:
+def store_letter(m: VM, name: str, value: Value) -> None:
     """A list stored to a plain name goes to the list of that name."""
     if isinstance(value, list):
         m.put("ʟ" + name, value.copy())
@@ -140,7 +140,7 @@ def store_letter(m: Machine, name: str, value: Value) -> None:
         m.put(name, real(value))
 
 
-def store_system(m: Machine, name: str, value: Value) -> None:
+def store_system(m: VM, name: str, value: Value) -> None:
     reals, number = m.memory.reals, real(value)
     if name in _PIXEL_STEPS:
         low, name_of_high = _PIXEL_STEPS[name]
@@ -156,7 +156,7 @@ def store_system(m: Machine, name: str, value: Value) -> None:
     reals[name] = number
 
 
-def store_list(m: Machine, name: str, value: Value) -> None:
+def store_list(m: VM, name: str, value: Value) -> None:
     if isinstance(value, str):
         m.delete(name)
         m.memory.formulas[name] = value
@@ -164,7 +164,7 @@ def store_list(m: Machine, name: str, value: Value) -> None:
         m.put(name, as_list(value).copy())
 
 
-def store_system_list(m: Machine, name: str, value: Value) -> None:
+def store_system_list(m: VM, name: str, value: Value) -> None:
     """A sequence's first term may be given without braces."""
     items = value.copy() if isinstance(value, list) else [real(value)]
     dimension(len(items), 7 if name == "TblInput" else 2)
@@ -172,21 +172,21 @@ def store_system_list(m: Machine, name: str, value: Value) -> None:
     m.canvas.stale |= name != "TblInput"
 
 
-def untied(m: Machine, name: str) -> list[Real] | None:
+def untied(m: VM, name: str) -> list[Real] | None:
     """A list that is about to be changed, which ends its tie to a formula."""
     if name in m.memory.formulas:
         m.put(name, m.get(name))
     return m.memory.lists.get(name)
 
 
-def store_equation(m: Machine, name: str, value: Value) -> None:
+def store_equation(m: VM, name: str, value: Value) -> None:
     m.put(name, as_string(value))
     if name not in m.memory.selected:
         m.memory.selected.append(name)
     m.canvas.stale = True
 
 
-def list_element_store(m: Machine, name: str, position: Expression) -> Store:
+def list_element_store(m: VM, name: str, position: Expression) -> Store:
     lists = m.memory.lists
 
     def store(value: Value) -> None:
@@ -209,20 +209,20 @@ def list_element_store(m: Machine, name: str, position: Expression) -> Store:
     return store
 
 
-def store_cell(m: Machine, name: str, row: Value, column: Value, value: Value) -> None:
+def store_cell(m: VM, name: str, row: Value, column: Value, value: Value) -> None:
     matrix: Matrix = m.get(name)
     height, width = matrix.shape
     matrix.rows[index(row, height)][index(column, width)] = real(value)
 
 
-def resize_list(m: Machine, name: str, value: Value) -> None:
+def resize_list(m: VM, name: str, value: Value) -> None:
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     size, items = dimension(value, MAX_LIST, least=0), untied(m, name) or []
     m.put(name, items[:size] + [0] * (size - len(items)))
 
 
-def resize_matrix(m: Machine, name: str, value: Value) -> None:
+def resize_matrix(m: VM, name: str, value: Value) -> None:
     if len(as_list(value)) != 2:
         raise CalculatorError("INVALID DIM")
     height, width = (dimension(side, MAX_MATRIX) for side in as_list(value))
@@ -232,5 +232,5 @@ def resize_matrix(m: Machine, name: str, value: Value) -> None:
     m.put(name, Matrix([row[:width] + [0] * (width - len(row)) for row in rows]))
 
 
-def store_matrix(m: Machine, name: str, value: Value) -> None:
+def store_matrix(m: VM, name: str, value: Value) -> None:
     m.put(name, as_matrix(value).copy())

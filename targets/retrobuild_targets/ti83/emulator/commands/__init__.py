@@ -20,12 +20,12 @@ from retrobuild_targets.ti83.emulator.errors import Stop, Unsupported
 from retrobuild_targets.ti83.emulator.expressions import failing
 from retrobuild_targets.ti83.emulator.formatting import format_rows
 from retrobuild_targets.ti83.emulator.memory import EQUATIONS, LETTERS
-from retrobuild_targets.ti83.emulator.program import Command, Statement, Step
+from retrobuild_targets.ti83.emulator.program import Command, Statement, Thunk
 from retrobuild_targets.ti83.emulator.values import Expression
 from retrobuild_targets.ti83.emulator.variables import Store
 
 
-def compile_statement(s: Statement) -> Step:
+def compile_statement(s: Statement) -> Thunk:
     """Never raises: a faulty statement becomes a step that does."""
     try:
         s.check_model()
@@ -39,7 +39,7 @@ def compile_statement(s: Statement) -> Step:
         return failing(error)
 
 
-def _delete(s: Statement) -> Step:
+def _delete(s: Statement) -> Thunk:
     """Another statement may follow with no colon between."""
     m, name = s.m, data.variable_name(s)
     s.cost += costs.VARIABLE
@@ -52,7 +52,7 @@ def _delete(s: Statement) -> Step:
     return step
 
 
-def _calculation(s: Statement) -> Step:
+def _calculation(s: Statement) -> Thunk:
     value = s.expression()
     conversion = s.conversion()
     letter = store = None
@@ -81,7 +81,9 @@ def _calculation(s: Statement) -> Step:
     return last_step
 
 
-def _keeping(s: Statement, expression: Expression, store: Store | None, letter: str | None) -> Step:
+def _keeping(
+    s: Statement, expression: Expression, store: Store | None, letter: str | None
+) -> Thunk:
     """Evaluate, store and set Ans. Nothing runs more often, hence the short cuts for numbers."""
     m, following = s.m, s.following
     memory, reals = m.memory, m.memory.reals

@@ -10,7 +10,7 @@ from functools import cache
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.errors import CalculatorError, Quit, Stop
 from retrobuild_targets.ti83.emulator.expressions import COUNTERS, constant, failing
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import INT_LIMIT, add, compared
 from retrobuild_targets.ti83.emulator.program import (
     LEAVE,
@@ -19,7 +19,7 @@ from retrobuild_targets.ti83.emulator.program import (
     Flow,
     Listing,
     Statement,
-    Step,
+    Thunk,
     byte_size,
 )
 from retrobuild_targets.ti83.emulator.values import Expression, real
@@ -38,7 +38,7 @@ def _block_bytes(s: Statement) -> int:
     return _BLOCK_BYTES + byte_size(s.codes[s.at :])
 
 
-def _skipper(s: Statement) -> Step:
+def _skipper(s: Statement) -> Thunk:
     """Passes over the block that follows."""
     m, listing, start = s.m, s.listing, s.following
 
@@ -69,7 +69,7 @@ def _unclosed_for(s: Statement) -> float:
     return costs.UNCLOSED_FOR[s.m.model.name] if is_slowed else 0.0
 
 
-def _if(s: Statement) -> Step:
+def _if(s: Statement) -> Thunk:
     s.cost += costs.IF
     size = _block_bytes(s)
     m, test, following = s.m, _condition(s), s.following
@@ -88,7 +88,7 @@ def _if(s: Statement) -> Step:
     return step
 
 
-def _if_then(s: Statement, test: Expression, size: int) -> Step:
+def _if_then(s: Statement, test: Expression, size: int) -> Thunk:
     s.cost += costs.THEN
     m, listing, blocks, body = s.m, s.listing, s.flow.blocks, s.following + 1
     is_malformed = len(listing.statements[s.following]) > 1
@@ -114,7 +114,7 @@ def _if_then(s: Statement, test: Expression, size: int) -> Step:
     return step
 
 
-def _else(s: Statement) -> Step:
+def _else(s: Statement) -> Thunk:
     s.finish()
     m, flow, skip = s.m, s.flow, _skipper(s)
 
@@ -127,7 +127,7 @@ def _else(s: Statement) -> Step:
     return step
 
 
-def _while(s: Statement) -> Step:
+def _while(s: Statement) -> Thunk:
     size = _block_bytes(s)
     test, cost = s.priced(lambda: _condition(s))
     s.cost += cost + costs.WHILE
@@ -144,7 +144,7 @@ def _while(s: Statement) -> Step:
     return step
 
 
-def _repeat(s: Statement) -> Step:
+def _repeat(s: Statement) -> Thunk:
     size = _block_bytes(s)
     try:
         test, cost = s.priced(lambda: _condition(s))
@@ -161,7 +161,7 @@ def _repeat(s: Statement) -> Step:
     return step
 
 
-def _for(s: Statement) -> Step:
+def _for(s: Statement) -> Thunk:
     s.cost += costs.STORE
     name = s.one_of(COUNTERS)
     s.comma()
@@ -190,7 +190,7 @@ def _for(s: Statement) -> Step:
     return step
 
 
-def _end(s: Statement) -> Step:
+def _end(s: Statement) -> Thunk:
     s.finish()
     s.cost = 0.0
     m, flow, blocks, following = s.m, s.flow, s.flow.blocks, s.following
@@ -225,7 +225,7 @@ def _end(s: Statement) -> Step:
     return step
 
 
-def jump(s: Statement) -> Step:
+def jump(s: Statement) -> Thunk:
     """Reads a label's name, and gives the way there."""
     m, name = s.m, s.word(2)
     target = s.listing.label(name)
@@ -240,13 +240,13 @@ def jump(s: Statement) -> Step:
     return go
 
 
-def _goto(s: Statement) -> Step:
+def _goto(s: Statement) -> Thunk:
     go = jump(s)
     s.finish()
     return go
 
 
-def _label(s: Statement) -> Step:
+def _label(s: Statement) -> Thunk:
     s.word(2)
     s.finish()
     following = s.following
@@ -254,7 +254,7 @@ def _label(s: Statement) -> Step:
 
 
 def _count_and_skip(by: int) -> Command:
-    def command(s: Statement) -> Step:
+    def command(s: Statement) -> Thunk:
         s.cost += costs.VARIABLE + costs.ADD + costs.STORE + costs.COMPARE + _unclosed_for(s)
         name = s.one_of(COUNTERS)
         s.comma()
@@ -278,13 +278,13 @@ def _count_and_skip(by: int) -> Command:
     return command
 
 
-def enter(m: Machine, flow: Flow, listing: Listing) -> None:
+def enter(m: VM, flow: Flow, listing: Listing) -> None:
     m.allocate(_CALL_BYTES)
     flow.floor = len(flow.blocks)
     flow.calls.append(Call(listing, floor=flow.floor))
 
 
-def leave(m: Machine, flow: Flow) -> int:
+def leave(m: VM, flow: Flow) -> int:
     """End the innermost program, and free the blocks that it left open."""
     floor = flow.calls.pop().floor
     m.used -= _CALL_BYTES + sum(block[1] for block in flow.blocks[floor:])
@@ -297,7 +297,7 @@ def leave(m: Machine, flow: Flow) -> int:
     return LEAVE
 
 
-def _call(s: Statement) -> Step:
+def _call(s: Statement) -> Thunk:
     s.cost += costs.CALL
     m, flow, name, following = s.m, s.flow, s.word(8), s.following
     s.finish()
@@ -314,8 +314,8 @@ def _call(s: Statement) -> Step:
     return step
 
 
-def _ending(action: Callable[[Statement], Step]) -> Command:
-    def command(s: Statement) -> Step:
+def _ending(action: Callable[[Statement], Thunk]) -> Command:
+    def command(s: Statement) -> Thunk:
         s.finish()
         return action(s)
 

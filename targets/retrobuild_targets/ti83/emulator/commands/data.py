@@ -8,7 +8,7 @@ from retrobuild_targets.ti83.emulator import costs, variables
 from retrobuild_targets.ti83.emulator.commands.forms import bare, taking_values
 from retrobuild_targets.ti83.emulator.cursor import END
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.memory import (
     DATABASES,
     EQUATIONS,
@@ -22,7 +22,7 @@ from retrobuild_targets.ti83.emulator.memory import (
     SYSTEM_LISTS,
     size_of,
 )
-from retrobuild_targets.ti83.emulator.program import Command, Statement, Step
+from retrobuild_targets.ti83.emulator.program import Command, Statement, Thunk
 from retrobuild_targets.ti83.emulator.values import (
     MAX_MATRIX,
     Matrix,
@@ -52,13 +52,13 @@ def _list_names(s: Statement, bare: bool = False) -> list[str]:
     return names
 
 
-def delete(m: Machine, name: str) -> None:
+def delete(m: VM, name: str) -> None:
     if name in m.memory.equations:
         m.canvas.stale = True
     m.delete(name)
 
 
-def _archive(m: Machine, name: str) -> None:
+def _archive(m: VM, name: str) -> None:
     archived = m.memory.archived
     if name in _NEVER_ARCHIVED:
         raise CalculatorError("VARIABLE")
@@ -72,7 +72,7 @@ def _archive(m: Machine, name: str) -> None:
         archived[name] = value
 
 
-def _unarchive(m: Machine, name: str) -> None:
+def _unarchive(m: VM, name: str) -> None:
     archived = m.memory.archived
     if name in archived:
         m.borrow(size_of(name, archived[name], m.model))
@@ -80,8 +80,8 @@ def _unarchive(m: Machine, name: str) -> None:
     m.get(name)
 
 
-def _moving(move: Callable[[Machine, str], None]) -> Command:
-    def command(s: Statement) -> Step:
+def _moving(move: Callable[[VM, str], None]) -> Command:
+    def command(s: Statement) -> Thunk:
         if s.next == "prgm":
             raise CalculatorError("INVALID")
         if s.next in (*variables.REALS, *SYSTEM_LISTS) and s.next not in LETTERS:
@@ -93,7 +93,7 @@ def _moving(move: Callable[[Machine, str], None]) -> Command:
     return command
 
 
-def _set_up_editor(s: Statement) -> Step:
+def _set_up_editor(s: Statement) -> Thunk:
     m, names = s.m, LISTS if s.next == END else _list_names(s, bare=True)
     s.finish()
     s.cost += costs.CALL
@@ -108,7 +108,7 @@ def _set_up_editor(s: Statement) -> Step:
     return s.then_next(set_up)
 
 
-def _clear_lists(s: Statement) -> Step:
+def _clear_lists(s: Statement) -> Thunk:
     if s.next in LETTERS:
         raise CalculatorError("SYNTAX")
     m, names = s.m, _list_names(s)
@@ -117,16 +117,16 @@ def _clear_lists(s: Statement) -> Step:
     return s.then_next(lambda: _empty(m, names))
 
 
-def _empty(m: Machine, names: Iterable[str]) -> None:
+def _empty(m: VM, names: Iterable[str]) -> None:
     for name in names:
         m.put(name, [])
 
 
-def _clear_all_lists(m: Machine) -> None:
+def _clear_all_lists(m: VM) -> None:
     _empty(m, [name for name in (*m.memory.lists, *m.memory.formulas) if name not in SYSTEM_LISTS])
 
 
-def _fill(s: Statement) -> Step:
+def _fill(s: Statement) -> Thunk:
     m, filler = s.m, s.expression()
     s.comma()
     name = s.take() if s.next in MATRICES else s.list_name()
@@ -146,7 +146,7 @@ def _fill(s: Statement) -> Step:
 
 
 def _sort(descending: bool) -> Command:
-    def command(s: Statement) -> Step:
+    def command(s: Statement) -> Thunk:
         m, names = s.m, _list_names(s)
         readers = [variables.list_reader(m, name) for name in names]
         s.finish_call()
@@ -171,7 +171,7 @@ def _sort(descending: bool) -> Command:
     return command
 
 
-def _lists_to_matrix(s: Statement) -> Step:
+def _lists_to_matrix(s: Statement) -> Thunk:
     m, columns = s.m, [s.expression()]
     s.comma()
     while not (s.next in MATRICES and s.names[s.at + 1] in (")", END)):
@@ -188,7 +188,7 @@ def _lists_to_matrix(s: Statement) -> Step:
     return s.then_next(convert)
 
 
-def _matrix_to_lists(s: Statement) -> Step:
+def _matrix_to_lists(s: Statement) -> Thunk:
     m, source = s.m, s.expression()
     s.comma()
     mark = s.at
@@ -214,7 +214,7 @@ def _matrix_to_lists(s: Statement) -> Step:
     return s.then_next(convert)
 
 
-def _equation_to_string(s: Statement) -> Step:
+def _equation_to_string(s: Statement) -> Thunk:
     m, equation = s.m, s.one_of(EQUATIONS, "DATA TYPE")
     s.comma()
     string = s.one_of(STRINGS, "DATA TYPE")
@@ -223,7 +223,7 @@ def _equation_to_string(s: Statement) -> Step:
     return s.then_next(lambda: m.put(string, m.memory.equations.get(equation, "")))
 
 
-def _string_to_equation(s: Statement) -> Step:
+def _string_to_equation(s: Statement) -> Thunk:
     m, string = s.m, s.expression()
     s.comma()
     equation = s.one_of(EQUATIONS[:-1], "DATA TYPE")
@@ -232,7 +232,7 @@ def _string_to_equation(s: Statement) -> Step:
     return s.then_next(lambda: variables.store_equation(m, equation, string()))
 
 
-def _choose(setting: str, choice: str, m: Machine) -> None:
+def _choose(setting: str, choice: str, m: VM) -> None:
     if m.modes[setting] != choice and setting in (*GRAPH_SETTINGS, "split", "angle"):
         m.canvas.stale = True
     if setting == "plotting":  # which overrides every style, the dots of sequences included
@@ -242,11 +242,11 @@ def _choose(setting: str, choice: str, m: Machine) -> None:
     m.home.split(m.modes["split"] == "Horiz")
 
 
-def _fix(m: Machine, places: Value | None) -> None:
+def _fix(m: VM, places: Value | None) -> None:
     m.modes.fix = None if places is None else integer(places, 0, 9)
 
 
-def _nothing_to_do(m: Machine) -> None:
+def _nothing_to_do(m: VM) -> None:
     """What these commands tidy (past entries, Flash, MathPrint) is never there to begin with."""
 
 

@@ -12,10 +12,10 @@ from retrobuild_targets.ti83.emulator.formatting import format_number, format_ty
 from retrobuild_targets.ti83.emulator.functions import FUNCTIONS
 from retrobuild_targets.ti83.emulator.functions.calculus import derivative
 from retrobuild_targets.ti83.emulator.graphing import canvas, draw_line, locate
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.memory import PICTURES
 from retrobuild_targets.ti83.emulator.numbers import Real
-from retrobuild_targets.ti83.emulator.program import Command, Statement, Step
+from retrobuild_targets.ti83.emulator.program import Command, Statement, Thunk
 from retrobuild_targets.ti83.emulator.signature import check_count
 from retrobuild_targets.ti83.emulator.values import Expression, Value, integer, real, string_of
 
@@ -27,7 +27,7 @@ _CIRCLE = [cmath.rect(1, math.tau * corner / 96) for corner in range(97)]
 
 
 def _pixel(ink: int | None) -> Command:
-    def draw(m: Machine, row: Value, column: Value) -> None:
+    def draw(m: VM, row: Value, column: Value) -> None:
         screen = canvas(m)
         screen.plot(integer(row, 0, screen.height - 1), integer(column, 0, screen.width - 1), ink)
         graphing.show(m)
@@ -36,7 +36,7 @@ def _pixel(ink: int | None) -> Command:
 
 
 def _point(ink: int | None) -> Command:
-    def draw(m: Machine, x: Value, y: Value, mark: Value = 1) -> None:
+    def draw(m: VM, x: Value, y: Value, mark: Value = 1) -> None:
         screen = canvas(m)
         row, column = map(nearest, locate(m, real(x), real(y)))
         for down, across in _MARKS.get(real(mark), [(0, 0)]):
@@ -46,29 +46,29 @@ def _point(ink: int | None) -> Command:
     return taking_values(draw)
 
 
-def _line(m: Machine, x1: Value, y1: Value, x2: Value, y2: Value, ink: Value = 1) -> None:
+def _line(m: VM, x1: Value, y1: Value, x2: Value, y2: Value, ink: Value = 1) -> None:
     canvas(m)
     ends = locate(m, real(x1), real(y1)), locate(m, real(x2), real(y2))
     draw_line(m, *ends, ink=1 if real(ink) else 0)
     graphing.show(m)
 
 
-def _horizontal(m: Machine, y: Value) -> None:
+def _horizontal(m: VM, y: Value) -> None:
     _line(m, m.memory.reals["Xmin"], y, m.memory.reals["Xmax"], y)
 
 
-def _vertical(m: Machine, x: Value) -> None:
+def _vertical(m: VM, x: Value) -> None:
     _line(m, x, m.memory.reals["Ymin"], x, m.memory.reals["Ymax"])
 
 
-def _circle(s: Statement) -> Step:
+def _circle(s: Statement) -> Thunk:
     # A last argument of {𝑖} asks for the same circle, drawn by symmetry and so sooner.
     tail = "".join(s.names[s.at :]).rstrip("})")
     is_fast = tail.endswith(",{𝑖") and s.m.model.level > 0
     if is_fast:
         s.names[len(s.names) - s.names[::-1].index("{") - 2 :] = [""]
 
-    def draw(m: Machine, x: Value, y: Value, radius: Value) -> None:
+    def draw(m: VM, x: Value, y: Value, radius: Value) -> None:
         canvas(m)
         across, up, size = (float(real(value)) for value in (x, y, radius))
         points = [locate(m, across + size * at.real, up + size * at.imag) for at in _CIRCLE]
@@ -79,7 +79,7 @@ def _circle(s: Statement) -> Step:
     return taking_values(draw, costs.CIRCLE * (0.3 if is_fast else 1))(s)
 
 
-def _text(m: Machine, first: Value, second: Value, third: Value, *rest: Value) -> None:
+def _text(m: VM, first: Value, second: Value, third: Value, *rest: Value) -> None:
     screen = canvas(m)
     is_large = first == -1 and m.model.level > 0
     row, column, *values = (second, third, *rest) if is_large else (first, second, third, *rest)
@@ -93,7 +93,7 @@ def _text(m: Machine, first: Value, second: Value, third: Value, *rest: Value) -
     graphing.show(m)
 
 
-def _clear(m: Machine) -> None:
+def _clear(m: VM) -> None:
     m.canvas.stale = True
     m.put("Y", 0)
     if m.on_graph:
@@ -111,12 +111,12 @@ def numbered(s: Statement, names: tuple[str, ...]) -> str:
     return name
 
 
-def _store_picture(s: Statement) -> Step:
+def _store_picture(s: Statement) -> Thunk:
     m, name = s.m, numbered(s, PICTURES)
     return s.then_next(lambda: m.put(name, canvas(m).picture()))
 
 
-def _recall_picture(s: Statement) -> Step:
+def _recall_picture(s: Statement) -> Thunk:
     m, name = s.m, numbered(s, PICTURES)
 
     def recall() -> None:
@@ -129,7 +129,7 @@ def _recall_picture(s: Statement) -> Step:
 def _of_formulas(draw: Callable[..., None], count: int) -> Command:
     """A command whose first arguments are formulas in X."""
 
-    def command(s: Statement) -> Step:
+    def command(s: Statement) -> Thunk:
         m, formulas = s.m, [s.formula()]
         while s.accept(","):
             formulas.append(s.formula())
@@ -146,18 +146,18 @@ def _of_formulas(draw: Callable[..., None], count: int) -> Command:
     return command
 
 
-def _function(m: Machine, formula: Expression) -> None:
+def _function(m: VM, formula: Expression) -> None:
     graphing.draw_curves(m, graphing.function_curve(m, formula).samples())
 
 
-def _inverse(m: Machine, formula: Expression) -> None:
+def _inverse(m: VM, formula: Expression) -> None:
     if m.modes["graphing"] != "Func":
         raise CalculatorError("MODE")
     samples = graphing.function_curve(m, formula).samples()
     graphing.draw_curves(m, ([(y, x) for x, y in points] for points in samples))
 
 
-def _tangent(m: Machine, formula: Expression, at: Value) -> None:
+def _tangent(m: VM, formula: Expression, at: Value) -> None:
     def height(x: Real) -> Real:
         m.put("X", x)
         return real(formula())
@@ -170,7 +170,7 @@ def _tangent(m: Machine, formula: Expression, at: Value) -> None:
 
 
 def _shade(
-    m: Machine,
+    m: VM,
     lower: Expression,
     upper: Expression,
     left: Value | None = None,
@@ -194,7 +194,7 @@ def _distribution(name: str) -> Command:
     """Shades under a density curve between two bounds, and writes the area below it."""
     density, cumulative = FUNCTIONS[name + "pdf("].call, FUNCTIONS[name + "cdf("].call
 
-    def draw(m: Machine, low: Value, high: Value, *shape: Value) -> None:
+    def draw(m: VM, low: Value, high: Value, *shape: Value) -> None:
         check_count(cumulative, 3 + len(shape))
         area = cumulative(m, real(low), real(high), *shape)
         bottom = canvas(m).height - 6

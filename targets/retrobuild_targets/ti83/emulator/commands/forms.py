@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from retrobuild_targets.ti83.emulator.machine import Machine
-from retrobuild_targets.ti83.emulator.program import Command, Statement, Step
+from retrobuild_targets.ti83.emulator.machine import VM
+from retrobuild_targets.ti83.emulator.program import Command, Statement, Thunk
 from retrobuild_targets.ti83.emulator.signature import Function
 
 
-def bare(action: Callable[[Machine], object], cost: float = 0.0) -> Command:
+def bare(action: Callable[[VM], object], cost: float = 0.0) -> Command:
     """A command that stands alone."""
 
-    def command(s: Statement) -> Step:
+    def command(s: Statement) -> Thunk:
         s.finish()
         s.cost += cost
         return s.then_next(lambda: action(s.m))
@@ -21,7 +21,7 @@ def bare(action: Callable[[Machine], object], cost: float = 0.0) -> Command:
 def taking_values(action: Callable[..., object], cost: float = 0.0) -> Command:
     """A command whose arguments are all expressions."""
 
-    def command(s: Statement) -> Step:
+    def command(s: Statement) -> Thunk:
         has_bracket = s.names[s.at - 1].endswith("(")
         arguments = s.arguments()
         if has_bracket:

@@ -11,9 +11,9 @@ from retrobuild_targets.ti83.emulator.destinations import destination
 from retrobuild_targets.ti83.emulator.errors import CalculatorError, Stop
 from retrobuild_targets.ti83.emulator.expressions import constant, failing
 from retrobuild_targets.ti83.emulator.formatting import format_rows, format_typed, one_line
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.memory import STRINGS
-from retrobuild_targets.ti83.emulator.program import Command, Statement, Step
+from retrobuild_targets.ti83.emulator.program import Command, Statement, Thunk
 from retrobuild_targets.ti83.emulator.values import (
     Expression,
     Value,
@@ -27,7 +27,7 @@ from retrobuild_targets.ti83.emulator.values import (
 _PROMPT_STARTS = ('"', "Ans", "sub(", *STRINGS)
 
 
-def _show(m: Machine, value: Value, conversion: str | None) -> str:
+def _show(m: VM, value: Value, conversion: str | None) -> str:
     rows = format_rows(value, m.modes, conversion)
     for row in rows:
         m.home.print(row, right=not isinstance(value, str))
@@ -36,7 +36,7 @@ def _show(m: Machine, value: Value, conversion: str | None) -> str:
     return one_line(rows)
 
 
-def _disp(s: Statement) -> Step:
+def _disp(s: Statement) -> Thunk:
     m = s.m
     if s.next == END:
         return s.then_next(m.show_home)
@@ -58,7 +58,7 @@ def _disp(s: Statement) -> Step:
     return s.then_next(display)
 
 
-def _output(m: Machine, row: Value, column: Value, value: Value) -> None:
+def _output(m: VM, row: Value, column: Value, value: Value) -> None:
     home = m.home
     top, left = integer(row, 1, home.height), integer(column, 1, home.width)
     text = format_typed(value, m.modes)
@@ -68,7 +68,7 @@ def _output(m: Machine, row: Value, column: Value, value: Value) -> None:
     m.show_home(shows_done=False)
 
 
-def _output_command(s: Statement) -> Step:
+def _output_command(s: Statement) -> Thunk:
     """Alone among commands, `Output(` takes an empty list without complaint."""
     row = s.expression()
     s.comma()
@@ -80,20 +80,20 @@ def _output_command(s: Statement) -> Step:
     return s.then_next(lambda: _output(m, row(), column(), shown()))
 
 
-def _clear_home(m: Machine) -> None:
+def _clear_home(m: VM) -> None:
     m.home.clear()
     m.shows_done = True
     m.console.show(m)
 
 
-def _wait(m: Machine, seconds: Value) -> None:
+def _wait(m: VM, seconds: Value) -> None:
     if not 0 <= real(seconds) <= 100:
         raise CalculatorError("DOMAIN")
     m.ms += float(real(seconds)) * 1000 / m.model.slowness
     m.console.show(m)
 
 
-def _pause(s: Statement) -> Step:
+def _pause(s: Statement) -> Thunk:
     m = s.m
     shown = None if s.next == END else s.expression()
     conversion = s.conversion()
@@ -125,7 +125,7 @@ def _question(s: Statement, prompt: Expression, raw: bool) -> Callable[[], None]
     return ask
 
 
-def _input(s: Statement) -> Step:
+def _input(s: Statement) -> Thunk:
     if s.next == END:
         return s.then_next(lambda: choose_point(s.m))
     prompt = constant(string_of("?"))
@@ -137,7 +137,7 @@ def _input(s: Statement) -> Step:
     return s.then_next(ask)
 
 
-def _prompt(s: Statement) -> Step:
+def _prompt(s: Statement) -> Thunk:
     questions: list[Callable[[], None]] = []
     while not questions or s.accept(","):
         start, marked = s.at, s.next == "ʟ"
@@ -149,10 +149,10 @@ def _prompt(s: Statement) -> Step:
     return s.then_next(lambda: [ask() for ask in questions])
 
 
-def _menu(s: Statement) -> Step:
+def _menu(s: Statement) -> Thunk:
     m, title = s.m, s.expression()
     s.cost += costs.MENU
-    items: list[tuple[Expression, Step]] = []
+    items: list[tuple[Expression, Thunk]] = []
     while s.accept(","):
         text = s.expression()
         s.comma()

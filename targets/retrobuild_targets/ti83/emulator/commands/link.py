@@ -4,10 +4,10 @@ from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.destinations import destination
 from retrobuild_targets.ti83.emulator.errors import Unsupported
 from retrobuild_targets.ti83.emulator.memory import DATABASES, PICTURES
-from retrobuild_targets.ti83.emulator.program import Command, Statement, Step
+from retrobuild_targets.ti83.emulator.program import Command, Statement, Thunk
 
 
-def _receive(s: Statement) -> Step:
+def _receive(s: Statement) -> Thunk:
     if s.next in (*PICTURES, *DATABASES):
         s.take()
     else:
@@ -17,7 +17,7 @@ def _receive(s: Statement) -> Step:
     return s.then_next(lambda: None)
 
 
-def _send(s: Statement) -> Step:
+def _send(s: Statement) -> Thunk:
     if s.names[s.at : s.at + 2] == ["9", "prgm"]:
         raise Unsupported("Send(9prgm", "this is how the plain TI-83 starts machine code")
     if s.next in (*PICTURES, *DATABASES):

@@ -7,12 +7,12 @@ from retrobuild_targets.ti83.emulator.commands.window import Window, zoom
 from retrobuild_targets.ti83.emulator.display import nearest
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
 from retrobuild_targets.ti83.emulator.functions import FUNCTIONS
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import multiply, subtract
 from retrobuild_targets.ti83.emulator.program import Command
 
 
-def _steer(m: Machine, row: int, column: int) -> tuple[int, int] | None:
+def _steer(m: VM, row: int, column: int) -> tuple[int, int] | None:
     """Show the cross, and read a move down and to the right, or None for ENTER."""
     screen = m.canvas
     clean = bytes(screen.pixels)
@@ -31,7 +31,7 @@ def _within(position: int, size: int) -> int:
     return min(max(position, 0), size - 1)
 
 
-def _pick(m: Machine, start: tuple[int, int] | None = None) -> tuple[int, int]:
+def _pick(m: VM, start: tuple[int, int] | None = None) -> tuple[int, int]:
     """The pixel at which ENTER is pressed."""
     screen = graphing.canvas(m)
     row, column = start or (screen.height // 2, screen.width // 2)
@@ -40,12 +40,12 @@ def _pick(m: Machine, start: tuple[int, int] | None = None) -> tuple[int, int]:
     return row, column
 
 
-def _point_at(m: Machine, row: int, column: int) -> graphing.Point:
+def _point_at(m: VM, row: int, column: int) -> graphing.Point:
     y = subtract(m.memory.reals["Ymax"], multiply(variables.pixel_step(m, "ΔY"), row))
     return graphing.columns(m)[column], y
 
 
-def choose_point(m: Machine) -> None:
+def choose_point(m: VM) -> None:
     """`Input` with no arguments."""
     x, y = _point_at(m, *_pick(m))
     m.put("X", x)
@@ -55,7 +55,7 @@ def choose_point(m: Machine) -> None:
         m.put("θ", FUNCTIONS["R►Pθ("].call(m, x, y))
 
 
-def _box(m: Machine) -> Window:
+def _box(m: VM) -> Window:
     corner = _pick(m)
     xs, ys = zip(_point_at(m, *corner), _point_at(m, *_pick(m, corner)))
     if xs[0] == xs[1] or ys[0] == ys[1]:
@@ -63,7 +63,7 @@ def _box(m: Machine) -> Window:
     return {"Xmin": min(xs), "Xmax": max(xs), "Ymin": min(ys), "Ymax": max(ys)}
 
 
-def _trace(m: Machine) -> None:
+def _trace(m: VM) -> None:
     graphing.canvas(m)
     curves = [curve for curve in graphing.curves(m) if curve.steps]
     if not curves:

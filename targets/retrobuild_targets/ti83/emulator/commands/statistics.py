@@ -9,10 +9,10 @@ from retrobuild_targets.ti83.emulator import algebra, costs, fitting, variables
 from retrobuild_targets.ti83.emulator.cursor import END
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
 from retrobuild_targets.ti83.emulator.formatting import format_number
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.memory import EQUATIONS, STATISTICS
 from retrobuild_targets.ti83.emulator.numbers import Real, subtract, to_real
-from retrobuild_targets.ti83.emulator.program import Command, Statement, Step
+from retrobuild_targets.ti83.emulator.program import Command, Statement, Thunk
 from retrobuild_targets.ti83.emulator.samples import Sample, square_root
 from retrobuild_targets.ti83.emulator.values import (
     Expression,
@@ -167,7 +167,7 @@ def _with_period(values: list[Value], count: int) -> Lists:
     return [*map(as_list, values[:count]), *([real(period)] for period in values[count:])]
 
 
-def _write_equation(m: Machine, template: Sequence[str]) -> str:
+def _write_equation(m: VM, template: Sequence[str]) -> str:
     """Coefficients keep all 14 digits, which makes this the way from a number to a string."""
     names: list[str] = []
     for name in template:
@@ -182,7 +182,7 @@ def _command(
     template: Sequence[str] = (),
     arrange: Callable[[list[Value], int], Lists] = _with_frequencies,
 ) -> Command:
-    def command(s: Statement) -> Step:
+    def command(s: Statement) -> Thunk:
         m, title = s.m, s.names[s.at - 1].split("(")[0].strip()
         s.cost += costs.REGRESSION
         sources: list[Expression] = []
@@ -214,7 +214,7 @@ def _command(
     return command
 
 
-def _keep_equation(m: Machine, template: Sequence[str], target: str | None, lists: Lists) -> None:
+def _keep_equation(m: VM, template: Sequence[str], target: str | None, lists: Lists) -> None:
     m.put("RegEQ", _write_equation(m, template))
     if target:
         variables.store_equation(m, target, m.get("RegEQ"))
@@ -222,7 +222,7 @@ def _keep_equation(m: Machine, template: Sequence[str], target: str | None, list
     m.put("ʟRESID", list(map(subtract, lists[1], fitted)))
 
 
-def _report(m: Machine, title: str, names: Sequence[str]) -> list[str]:
+def _report(m: VM, title: str, names: Sequence[str]) -> list[str]:
     lines = [
         f" {cells_of(chr(CODES[name]))}={format_number(m.memory.reals[name], m.modes)}"
         for name in names

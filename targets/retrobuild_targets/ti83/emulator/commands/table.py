@@ -4,7 +4,7 @@ from retrobuild_targets.ti83.emulator import costs, graphing, keypad
 from retrobuild_targets.ti83.emulator.commands.forms import bare
 from retrobuild_targets.ti83.emulator.display import Frame
 from retrobuild_targets.ti83.emulator.formatting import format_number
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import Real, add, multiply
 from retrobuild_targets.ti83.emulator.program import Command
 from retrobuild_targets.ti83.tokens.table import CODES, TOKENS
@@ -12,20 +12,20 @@ from retrobuild_targets.ti83.tokens.table import CODES, TOKENS
 _CELL = 7  # characters, and a space after them
 
 
-def _cell(m: Machine, value: Real) -> str:
+def _cell(m: VM, value: Real) -> str:
     """With as many digits as fit."""
     texts = (format_number(value, m.modes, digits) for digits in range(_CELL, 0, -1))
     return next((text for text in texts if len(text) <= _CELL), "…")
 
 
-def _inputs(m: Machine, first_row: int, count: int) -> list[Real]:
+def _inputs(m: VM, first_row: int, count: int) -> list[Real]:
     if m.modes["independent"] == "IndpntAsk":
         return m.memory.lists.get("TblInput", [])[:count]
     start, step = m.memory.reals["TblStart"], m.memory.reals["ΔTbl"]
     return [add(start, multiply(step, row)) for row in range(first_row, first_row + count)]
 
 
-def _frame(m: Machine, names: list[str], first_row: int) -> Frame:
+def _frame(m: VM, names: list[str], first_row: int) -> Frame:
     variable, height = graphing.VARIABLES[m.modes["graphing"]], m.model.rows
     formulas = [graphing.formula_of(m, name) for name in names]
     table = [[TOKENS[CODES[name]].cells for name in (variable, *names)]]
@@ -39,7 +39,7 @@ def _frame(m: Machine, names: list[str], first_row: int) -> Frame:
     return Frame(tuple(line.ljust(m.model.columns) for line in lines[:height]))
 
 
-def _display(m: Machine) -> None:
+def _display(m: VM) -> None:
     names, shown = graphing.graphed(m), m.model.columns // (_CELL + 1) - 1
     row = column = key = 0
     while key != keypad.ENTER:

@@ -9,21 +9,21 @@ from retrobuild_targets.ti83.emulator.commands.drawing import numbered
 from retrobuild_targets.ti83.emulator.commands.forms import bare, taking_values
 from retrobuild_targets.ti83.emulator.cursor import END
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.memory import DATABASES, STANDARD_WINDOW, Database
 from retrobuild_targets.ti83.emulator.numbers import PI, Real, quantize, to_real
-from retrobuild_targets.ti83.emulator.program import Command, Statement, Step
+from retrobuild_targets.ti83.emulator.program import Command, Statement, Thunk
 from retrobuild_targets.ti83.emulator.values import Value, integer
 
 Window = Mapping[str, Real]
 
 
-def _window(m: Machine, prefix: str = "") -> dict[str, Real]:
+def _window(m: VM, prefix: str = "") -> dict[str, Real]:
     return {name: m.memory.reals[prefix + name] for name in STANDARD_WINDOW}
 
 
-def zoom(choose: Callable[[Machine], Window]) -> Command:
-    def change(m: Machine) -> None:
+def zoom(choose: Callable[[VM], Window]) -> Command:
+    def change(m: VM) -> None:
         chosen, m.previous_window = choose(m), _window(m)
         for name, value in chosen.items():
             variables.store_system(m, name, to_real(value))
@@ -32,47 +32,47 @@ def zoom(choose: Callable[[Machine], Window]) -> Command:
     return bare(change, costs.CALL)
 
 
-def _standard(m: Machine) -> Window:
+def _standard(m: VM) -> Window:
     turn: Window = {"Tmax": 360, "θmax": 360, "Tstep": Decimal("7.5"), "θstep": Decimal("7.5")}
     return {**STANDARD_WINDOW, **(turn if m.modes["angle"] == "Degree" else {})}
 
 
-def _centre(m: Machine, axis: str) -> Decimal:
+def _centre(m: VM, axis: str) -> Decimal:
     return (Decimal(m.memory.reals[axis + "min"]) + m.memory.reals[axis + "max"]) / 2
 
 
-def _around(m: Machine, axis: str, centre: Real, step: Real) -> dict[str, Real]:
+def _around(m: VM, axis: str, centre: Real, step: Real) -> dict[str, Real]:
     """The ends of an axis, from its middle and the distance between two pixels."""
     half = step * (variables.steps_across(m, "Δ" + axis) // 2)
     return {axis + "min": centre - half, axis + "max": centre + half}
 
 
-def _decimal(m: Machine) -> Window:
+def _decimal(m: VM) -> Window:
     tenth = Decimal("0.1")
     return _around(m, "X", 0, tenth) | _around(m, "Y", 0, tenth) | {"Xscl": 1, "Yscl": 1}
 
 
-def _integer(m: Machine) -> Window:
+def _integer(m: VM) -> Window:
     """Only the centre counts, so programs get away with an Xmin that is above Xmax."""
     x, y = (_around(m, axis, quantize(_centre(m, axis), 0), 1) for axis in "XY")
     return x | y | {"Xscl": 10, "Yscl": 10}
 
 
-def _square(m: Machine) -> Window:
+def _square(m: VM) -> Window:
     graphing.check_window(m)
     steps = {axis: variables.pixel_step(m, "Δ" + axis) for axis in "XY"}
     finer = min(steps, key=lambda axis: steps[axis])
     return _around(m, finer, _centre(m, finer), max(steps.values()))
 
 
-def _trigonometric(m: Machine) -> Window:
+def _trigonometric(m: VM) -> Window:
     half_turn = Decimal(180) if m.modes["angle"] == "Degree" else PI
     rest: dict[str, Real] = {"Xscl": half_turn / 2, "Ymin": -4, "Ymax": 4, "Yscl": 1}
     return _around(m, "X", 0, half_turn / 24) | rest
 
 
-def _scaled(exponent: int) -> Callable[[Machine], Window]:
-    def choose(m: Machine) -> Window:
+def _scaled(exponent: int) -> Callable[[VM], Window]:
+    def choose(m: VM) -> Window:
         window: dict[str, Real] = {}
         for axis in "XY":
             factor = m.memory.reals[axis + "Fact"]
@@ -85,7 +85,7 @@ def _scaled(exponent: int) -> Callable[[Machine], Window]:
     return choose
 
 
-def _fit(m: Machine) -> Window:
+def _fit(m: VM) -> Window:
     """Functions of X keep their width, and the other kinds of graph are fitted both ways."""
     points = [point for curve in graphing.curves(m) for at in curve.samples() for point in at]
     if not points:
@@ -95,11 +95,11 @@ def _fit(m: Machine) -> Window:
     return width | {"Ymin": min(ys), "Ymax": max(ys)}
 
 
-def _store_zoom(m: Machine) -> None:
+def _store_zoom(m: VM) -> None:
     m.memory.reals.update({"Z" + name: value for name, value in _window(m).items()})
 
 
-def _numbered_equations(m: Machine, *numbers: Value) -> list[str]:
+def _numbered_equations(m: VM, *numbers: Value) -> list[str]:
     """With no numbers, all of the mode's. A parametric pair shares one, and Y₀ comes last."""
     family = graphing.family(m)
     groups = list(zip(family[::2], family[1::2]) if len(family) == 12 else zip(family))
@@ -107,7 +107,7 @@ def _numbered_equations(m: Machine, *numbers: Value) -> list[str]:
     return [name for place in places or range(len(groups)) for name in groups[place]]
 
 
-def _set_style(m: Machine, number: Value, choice: Value) -> None:
+def _set_style(m: VM, number: Value, choice: Value) -> None:
     names, style, mode = _numbered_equations(m, number), integer(choice, 1, 7), m.modes["graphing"]
     is_shaded = style in (graphing.ABOVE, graphing.BELOW)
     if is_shaded and mode != "Func" or style in (graphing.PATH, graphing.ANIMATE) and mode == "Seq":
@@ -117,7 +117,7 @@ def _set_style(m: Machine, number: Value, choice: Value) -> None:
 
 
 def _select(on: bool) -> Command:
-    def select(m: Machine, *numbers: Value) -> None:
+    def select(m: VM, *numbers: Value) -> None:
         names = set(_numbered_equations(m, *numbers))
         before = graphing.graphed(m)
         kept = [name for name in m.memory.selected if name not in names]
@@ -134,7 +134,7 @@ def _optional_values(action: Callable[..., None]) -> Command:
 def _switch_plots(on: bool) -> Command:
     """Programs switch plots back on as they leave. Only drawing one is unsupported."""
 
-    def switch(m: Machine, *numbers: Value) -> None:
+    def switch(m: VM, *numbers: Value) -> None:
         plots = {integer(number, 1, 3) for number in numbers or (1, 2, 3)}
         before, m.plots_on = m.plots_on, m.plots_on | plots if on else m.plots_on - plots
         m.canvas.stale |= m.plots_on != before
@@ -142,7 +142,7 @@ def _switch_plots(on: bool) -> Command:
     return _optional_values(switch)
 
 
-def _store_database(s: Statement) -> Step:
+def _store_database(s: Statement) -> Thunk:
     m, name = s.m, numbered(s, DATABASES)
 
     def store() -> None:
@@ -155,7 +155,7 @@ def _store_database(s: Statement) -> Step:
     return s.then_next(store)
 
 
-def _recall_database(s: Statement) -> Step:
+def _recall_database(s: Statement) -> Thunk:
     m, name = s.m, numbered(s, DATABASES)
 
     def recall() -> None:

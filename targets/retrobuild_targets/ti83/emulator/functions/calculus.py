@@ -10,7 +10,7 @@ from functools import reduce
 
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import (
     INT_LIMIT,
     Real,
@@ -47,7 +47,7 @@ _GAUSS = [(0.0, 128 / 225)] + [
 ]
 
 
-def _sequence(m: Machine, formula: Formula, start: Value, end: Value, step: Value = 1) -> Value:
+def _sequence(m: VM, formula: Formula, start: Value, end: Value, step: Value = 1) -> Value:
     at, last, stride = real(start), real(end), real(step)
     if not stride or (last - at) * stride < 0:
         raise CalculatorError("INCREMENT")
@@ -63,7 +63,7 @@ def _sequence(m: Machine, formula: Formula, start: Value, end: Value, step: Valu
     return items
 
 
-def _summation(m: Machine, formula: Formula, start: Value, end: Value) -> Value:
+def _summation(m: VM, formula: Formula, start: Value, end: Value) -> Value:
     first = integer(start, -INT_LIMIT, INT_LIMIT)
     last = integer(end, first, first + 10**6, "INCREMENT")
     m.ms += (last - first + 1) * costs.END_FOR
@@ -71,7 +71,7 @@ def _summation(m: Machine, formula: Formula, start: Value, end: Value) -> Value:
         return reduce(add, map(formula, range(first, last + 1)))
 
 
-def derivative(m: Machine, formula: Formula, at: Value, step: Value = _STEP) -> Value:
+def derivative(m: VM, formula: Formula, at: Value, step: Value = _STEP) -> Value:
     def slope(x: Real) -> Real:
         rise = subtract(formula(add(x, real(step))), formula(subtract(x, real(step))))
         return divide(rise, multiply(2, real(step)))
@@ -83,9 +83,7 @@ def _floating(formula: Formula) -> Callable[[float], float]:
     return lambda x: float(formula(to_real(x)))
 
 
-def _integral(
-    m: Machine, formula: Formula, a: Value, b: Value, within: Value = _TOLERANCE
-) -> Value:
+def _integral(m: VM, formula: Formula, a: Value, b: Value, within: Value = _TOLERANCE) -> Value:
     f = _floating(formula)
 
     def area(low: float, high: float) -> float:
@@ -112,7 +110,7 @@ def _integral(
 
 
 def _extremum(sign: int) -> Callable[..., Value]:
-    def call(m: Machine, formula: Formula, a: Value, b: Value, within: Value = _TOLERANCE) -> Value:
+    def call(m: VM, formula: Formula, a: Value, b: Value, within: Value = _TOLERANCE) -> Value:
         f, low, high = _floating(formula), float(real(a)), float(real(b))
         if low >= high:
             raise CalculatorError("BOUND")
@@ -129,7 +127,7 @@ def _extremum(sign: int) -> Callable[..., Value]:
     return call
 
 
-def _solve(m: Machine, formula: Formula, guess: Value, bounds: Value | None = None) -> Value:
+def _solve(m: VM, formula: Formula, guess: Value, bounds: Value | None = None) -> Value:
     limits = [-1e99, 1e99] if bounds is None else [float(end) for end in as_list(bounds)]
     if len(limits) != 2 or limits[0] >= limits[1]:
         raise CalculatorError("BOUND")

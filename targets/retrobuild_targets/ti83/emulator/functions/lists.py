@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import (
     INT_LIMIT,
     Real,
@@ -31,12 +31,12 @@ from retrobuild_targets.ti83.emulator.values import (
 )
 
 
-def _dim(m: Machine, value: Value) -> Value:
+def _dim(m: VM, value: Value) -> Value:
     return list(value.shape) if isinstance(value, Matrix) else len(as_list(value))
 
 
 def _fold(function: Scalar, cost: float) -> Function[Value]:
-    def call(m: Machine, value: Value, start: Value = 1, end: Value | None = None) -> Value:
+    def call(m: VM, value: Value, start: Value = 1, end: Value | None = None) -> Value:
         items = as_list(value)
         first = integer(start, 1, INT_LIMIT)
         last = len(items) if end is None else integer(end, 1, INT_LIMIT)
@@ -49,7 +49,7 @@ def _fold(function: Scalar, cost: float) -> Function[Value]:
 
 
 def _extreme(choose: Callable[..., Real]) -> Function[Value]:
-    def call(m: Machine, a: Value, b: Value | None = None) -> Value:
+    def call(m: VM, a: Value, b: Value | None = None) -> Value:
         if b is not None:
             return pairwise(m, choose, a, b, costs.COMPARE)
         items = as_list(a)
@@ -59,7 +59,7 @@ def _extreme(choose: Callable[..., Real]) -> Function[Value]:
     return Function(call, costs.COMPARE)
 
 
-def _augment(m: Machine, a: Value, b: Value) -> Value:
+def _augment(m: VM, a: Value, b: Value) -> Value:
     if isinstance(a, Matrix):
         other = as_matrix(b)
         if a.shape[0] != other.shape[0]:
@@ -72,7 +72,7 @@ def _augment(m: Machine, a: Value, b: Value) -> Value:
     return joined
 
 
-def _running_sum(m: Machine, value: Value) -> Value:
+def _running_sum(m: VM, value: Value) -> Value:
     if isinstance(value, Matrix):
         m.work(value.shape[0] * value.shape[1], costs.ADD)
         return Matrix(list(accumulate(value.rows, lambda a, b: list(map(add, a, b)))))
@@ -81,7 +81,7 @@ def _running_sum(m: Machine, value: Value) -> Value:
     return list(accumulate(items, add))
 
 
-def _differences(m: Machine, value: Value) -> Value:
+def _differences(m: VM, value: Value) -> Value:
     items = as_list(value)
     if len(items) < 2:
         raise CalculatorError("INVALID DIM")
@@ -90,7 +90,7 @@ def _differences(m: Machine, value: Value) -> Value:
 
 
 def _statistic(measure: Callable[[Sample], Fraction]) -> Function[Value]:
-    def call(m: Machine, value: Value, frequencies: Value | None = None) -> Value:
+    def call(m: VM, value: Value, frequencies: Value | None = None) -> Value:
         items = as_list(value)
         m.work(len(items), costs.DIVIDE)
         return to_real(

@@ -1,7 +1,7 @@
 """Functions of matrices."""
 
 from retrobuild_targets.ti83.emulator import algebra, costs
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import add, multiply
 from retrobuild_targets.ti83.emulator.signature import Function
 from retrobuild_targets.ti83.emulator.values import (
@@ -15,13 +15,13 @@ from retrobuild_targets.ti83.emulator.values import (
 )
 
 
-def _identity(m: Machine, size: Value) -> Value:
+def _identity(m: VM, size: Value) -> Value:
     side = dimension(size, MAX_MATRIX)
     m.work(side * side)
     return algebra.identity(side)
 
 
-def _editable(m: Machine, value: Value, *rows: Value) -> tuple[Matrix, list[int]]:
+def _editable(m: VM, value: Value, *rows: Value) -> tuple[Matrix, list[int]]:
     matrix = as_matrix(value).copy()
     height, width = matrix.shape
     m.work(height * width)
@@ -29,19 +29,19 @@ def _editable(m: Machine, value: Value, *rows: Value) -> tuple[Matrix, list[int]
     return matrix, [index(row, height) for row in rows]
 
 
-def _swap_rows(m: Machine, value: Value, first: Value, second: Value) -> Value:
+def _swap_rows(m: VM, value: Value, first: Value, second: Value) -> Value:
     matrix, (a, b) = _editable(m, value, first, second)
     matrix.rows[a], matrix.rows[b] = matrix.rows[b], matrix.rows[a]
     return matrix
 
 
-def _scale_row(m: Machine, factor: Value, value: Value, row: Value) -> Value:
+def _scale_row(m: VM, factor: Value, value: Value, row: Value) -> Value:
     matrix, (at,) = _editable(m, value, row)
     matrix.rows[at] = [multiply(real(factor), cell) for cell in matrix.rows[at]]
     return matrix
 
 
-def _add_row(m: Machine, factor: Value, value: Value, source: Value, target: Value) -> Value:
+def _add_row(m: VM, factor: Value, value: Value, source: Value, target: Value) -> Value:
     matrix, (a, b) = _editable(m, value, source, target)
     scaled = [multiply(real(factor), cell) for cell in matrix.rows[a]]
     matrix.rows[b] = list(map(add, scaled, matrix.rows[b]))

@@ -8,7 +8,7 @@ from statistics import NormalDist
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
 from retrobuild_targets.ti83.emulator.functions.scalars import through_float
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import INT_LIMIT, Real, multiply, to_real
 from retrobuild_targets.ti83.emulator.operators import each, pairwise
 from retrobuild_targets.ti83.emulator.signature import Function
@@ -26,7 +26,7 @@ from retrobuild_targets.ti83.emulator.values import (
 _MOST_TRIALS = 10**6
 
 
-def draws(m: Machine, draw: Callable[[], Real], count: Value | None, cost: float) -> Value:
+def draws(m: VM, draw: Callable[[], Real], count: Value | None, cost: float) -> Value:
     if count is None:
         return draw()
     size = integer(count, 1, MAX_LIST)
@@ -34,22 +34,22 @@ def draws(m: Machine, draw: Callable[[], Real], count: Value | None, cost: float
     return [draw() for _ in range(size)]
 
 
-def _between(m: Machine, a: Real, b: Real) -> Real:
+def _between(m: VM, a: Real, b: Real) -> Real:
     low, high = sorted(integer(end, -INT_LIMIT, INT_LIMIT) for end in (a, b))
     return low + int(multiply(high - low + 1, m.memory.draw()))
 
 
-def _random_integer(m: Machine, a: Value, b: Value, count: Value | None = None) -> Value:
+def _random_integer(m: VM, a: Value, b: Value, count: Value | None = None) -> Value:
     return draws(m, lambda: _between(m, real(a), real(b)), count, costs.RANDOM_INTEGER)
 
 
-def _shuffled(m: Machine, a: Value, b: Value) -> Value:
+def _shuffled(m: VM, a: Value, b: Value) -> Value:
     low, high = sorted(integer(end, -INT_LIMIT, INT_LIMIT) for end in (a, b))
     m.work(dimension(high - low + 1, MAX_LIST), costs.RANDOM_INTEGER)
     return sorted(range(low, high + 1), key=lambda _: m.memory.draw())
 
 
-def _random_normal(m: Machine, mean: Value, spread: Value, count: Value | None = None) -> Value:
+def _random_normal(m: VM, mean: Value, spread: Value, count: Value | None = None) -> Value:
     def draw() -> Real:
         deviate = NormalDist().inv_cdf(float(m.memory.draw()))
         return to_real(float(real(mean)) - float(real(spread)) * deviate)
@@ -57,7 +57,7 @@ def _random_normal(m: Machine, mean: Value, spread: Value, count: Value | None =
     return draws(m, draw, count, costs.DISTRIBUTION)
 
 
-def _random_binomial(m: Machine, trials: Value, chance: Value, count: Value | None = None) -> Value:
+def _random_binomial(m: VM, trials: Value, chance: Value, count: Value | None = None) -> Value:
     n, p = integer(trials, 1, _MOST_TRIALS), _chance(chance)
 
     def draw() -> Real:
@@ -67,7 +67,7 @@ def _random_binomial(m: Machine, trials: Value, chance: Value, count: Value | No
     return draws(m, draw, count, 0)
 
 
-def _random_matrix(m: Machine, rows: Value, columns: Value) -> Value:
+def _random_matrix(m: VM, rows: Value, columns: Value) -> Value:
     height, width = dimension(rows, MAX_MATRIX), dimension(columns, MAX_MATRIX)
     m.work(height * width, costs.RANDOM_INTEGER)
     cells = [_between(m, -9, 9) for _ in range(height * width)][::-1]  # filled from the far corner
@@ -80,11 +80,11 @@ def _chance(value: Value) -> float:
     return float(real(value))
 
 
-def _at(m: Machine, function: Callable[[float], float], value: Value) -> Value:
+def _at(m: VM, function: Callable[[float], float], value: Value) -> Value:
     return each(m, lambda x: through_float(function, x), value, costs.DISTRIBUTION)
 
 
-def _area(m: Machine, cumulative: Callable[[float], float], low: Value, high: Value) -> Value:
+def _area(m: VM, cumulative: Callable[[float], float], low: Value, high: Value) -> Value:
     def scalar(a: Real, b: Real) -> Real:
         return through_float(lambda a, b: cumulative(b) - cumulative(a), a, b)
 
@@ -95,7 +95,7 @@ def _normal(mean: Value, spread: Value) -> NormalDist:
     return NormalDist(float(real(mean)), positive(spread))
 
 
-def _normal_area(m: Machine, low: Value, high: Value, mean: Value = 0, spread: Value = 1) -> Value:
+def _normal_area(m: VM, low: Value, high: Value, mean: Value = 0, spread: Value = 1) -> Value:
     curve = _normal(mean, spread)
     # Measured from the nearer tail, so that a far one keeps its digits.
     side = -1 if not isinstance(low, list) and real(low) > curve.mean else 1
@@ -115,7 +115,7 @@ def _log_choices(n: int, k: int) -> float:
 
 
 def _binomial_function(cumulative: bool) -> Function[Value]:
-    def call(m: Machine, trials: Value, chance: Value, successes: Value | None = None) -> Value:
+    def call(m: VM, trials: Value, chance: Value, successes: Value | None = None) -> Value:
         n, p = integer(trials, 0, _MOST_TRIALS), _chance(chance)
         if successes is None:
             m.work(dimension(n + 1, MAX_LIST), costs.COMPARE if p in (0, 1) else costs.ROOT)

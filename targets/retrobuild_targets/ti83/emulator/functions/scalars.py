@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from retrobuild_targets.ti83.emulator import costs, numbers
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import INT_LIMIT, PI, STORED, WIDE, Real, to_real
 from retrobuild_targets.ti83.emulator.operators import Scalar, each, each_cell, pairwise
 from retrobuild_targets.ti83.emulator.signature import Function
@@ -16,14 +16,14 @@ _LARGEST_ANGLE = 10**12
 
 
 def _unary(function: Callable[[Real], Real], cost: float = costs.TRANSCENDENTAL) -> Function[Value]:
-    def call(m: Machine, x: Value) -> Value:
+    def call(m: VM, x: Value) -> Value:
         return function(x) if type(x) is int else each(m, function, x, cost)
 
     return Function(call, cost)
 
 
 def _rounding(function: Callable[[Real], Real]) -> Function[Value]:
-    def call(m: Machine, x: Value) -> Value:
+    def call(m: VM, x: Value) -> Value:
         if isinstance(x, (int, Decimal)):
             return function(x)
         return each_cell(m, function, x, costs.ROUNDING)
@@ -35,7 +35,7 @@ def _binary(function: Scalar, cost: float) -> Function[Value]:
     return Function(lambda m, a, b: pairwise(m, function, a, b, cost), cost)
 
 
-def _round(m: Machine, value: Value, places: Value = 9) -> Value:
+def _round(m: VM, value: Value, places: Value = 9) -> Value:
     decimals = integer(places, 0, 9)
 
     def scalar(x: Real) -> Real:
@@ -82,11 +82,11 @@ def _floating(function: Callable[[float], float]) -> Function[Value]:
     return _unary(lambda x: through_float(function, x))
 
 
-def _right_angle(m: Machine) -> Decimal:
+def _right_angle(m: VM) -> Decimal:
     return Decimal(90) if m.modes["angle"] == "Degree" else PI / 2
 
 
-def _sine(m: Machine, angle: Real, quarters_on: int = 0) -> float:
+def _sine(m: VM, angle: Real, quarters_on: int = 0) -> float:
     """Whole right angles come off first, by the calculator's own π, so that sin(π) is 0."""
     if numbers.magnitude(angle) >= _LARGEST_ANGLE:
         raise CalculatorError("DOMAIN")
@@ -98,37 +98,37 @@ def _sine(m: Machine, angle: Real, quarters_on: int = 0) -> float:
     return -value if quarters % 4 > 1 else value
 
 
-def _cosine(m: Machine, angle: Real) -> float:
+def _cosine(m: VM, angle: Real) -> float:
     return _sine(m, angle, 1)
 
 
-def _tangent(m: Machine, angle: Real) -> float:
+def _tangent(m: VM, angle: Real) -> float:
     if not (cosine := _cosine(m, angle)):
         raise CalculatorError("DOMAIN")
     return _sine(m, angle) / cosine
 
 
-def _of_angle(function: Callable[[Machine, Real], float]) -> Function[Value]:
-    def call(m: Machine, value: Value) -> Value:
+def _of_angle(function: Callable[[VM, Real], float]) -> Function[Value]:
+    def call(m: VM, value: Value) -> Value:
         return each(m, lambda x: to_real(function(m, x)), value, costs.TRANSCENDENTAL)
 
     return Function(call, costs.TRANSCENDENTAL)
 
 
-def angle_of(m: Machine, function: Callable[..., float], *arguments: Real) -> Real:
+def angle_of(m: VM, function: Callable[..., float], *arguments: Real) -> Real:
     unit = math.degrees if m.modes["angle"] == "Degree" else float
     return through_float(lambda *floats: unit(function(*floats)), *arguments)
 
 
 def _to_angle(function: Callable[[float], float]) -> Function[Value]:
-    def call(m: Machine, value: Value) -> Value:
+    def call(m: VM, value: Value) -> Value:
         return each(m, lambda x: angle_of(m, function, x), value, costs.TRANSCENDENTAL)
 
     return Function(call, costs.TRANSCENDENTAL)
 
 
-def _coordinate(function: Callable[[Machine, Real, Real], Real]) -> Function[Value]:
-    def call(m: Machine, a: Value, b: Value) -> Value:
+def _coordinate(function: Callable[[VM, Real, Real], Real]) -> Function[Value]:
+    def call(m: VM, a: Value, b: Value) -> Value:
         return pairwise(m, lambda x, y: function(m, x, y), a, b, costs.TRANSCENDENTAL)
 
     return Function(call, costs.TRANSCENDENTAL)

@@ -3,7 +3,7 @@
 from retrobuild_targets.ti83.emulator import costs
 from retrobuild_targets.ti83.emulator.errors import CalculatorError
 from retrobuild_targets.ti83.emulator.formatting import format_typed
-from retrobuild_targets.ti83.emulator.machine import Machine
+from retrobuild_targets.ti83.emulator.machine import VM
 from retrobuild_targets.ti83.emulator.numbers import INT_LIMIT
 from retrobuild_targets.ti83.emulator.operators import per_cent
 from retrobuild_targets.ti83.emulator.signature import Function
@@ -16,14 +16,14 @@ from retrobuild_targets.ti83.emulator.values import (
 )
 
 
-def _length(m: Machine, value: Value) -> Value:
+def _length(m: VM, value: Value) -> Value:
     string = as_string(value)
     m.ms += len(string) * costs.BYTE_PASSED
     return len(string)
 
 
 def _substring(
-    m: Machine, value: Value, start: Value | None = None, count: Value | None = None
+    m: VM, value: Value, start: Value | None = None, count: Value | None = None
 ) -> Value:
     if start is None and m.model.level and not isinstance(value, str):
         return per_cent(m, value)  # what later models do with a lone argument
@@ -38,21 +38,21 @@ def _substring(
     return string[first:end]
 
 
-def _find(m: Machine, haystack: Value, needle: Value, start: Value = 1) -> Value:
+def _find(m: VM, haystack: Value, needle: Value, start: Value = 1) -> Value:
     string = filled_string(haystack)
     found = string.find(filled_string(needle), integer(start, 1, INT_LIMIT) - 1) + 1
     m.ms += (found or len(string)) * 2 * costs.BYTE_PASSED
     return found
 
 
-def _evaluate(m: Machine, value: Value) -> Value:
+def _evaluate(m: VM, value: Value) -> Value:
     if not as_string(value):
         raise CalculatorError("INVALID", "expr( of an empty string can clear a real TI-83's RAM")
     with m.unnested("expr("):
         return m.evaluate(as_string(value))
 
 
-def _to_string(m: Machine, value: Value) -> Value:
+def _to_string(m: VM, value: Value) -> Value:
     if isinstance(value, str):
         raise CalculatorError("DATA TYPE")
     return string_of(format_typed(value, m.modes))
