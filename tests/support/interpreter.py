@@ -46,6 +46,13 @@ def interpret(program, intrinsics=None, limit=20_000_000):
     return printed
 
 
+def evaluate(expression, variables):
+    """The value of an expression of locals alone."""
+    machine = _Machine(None, {}, limit=0)
+    machine.locals = variables
+    return machine.value(expression)
+
+
 class _Object:
     def __init__(self, site, columns):
         self.site = site

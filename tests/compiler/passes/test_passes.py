@@ -8,22 +8,12 @@ from retrobuild.compiler.expand import drops_last, expand
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.ir.printer import format_expression, format_program
 from retrobuild.compiler.passes import optimise, propagate, rows, strings
-from retrobuild.compiler.target import Tuning
 from support.interpreter import Failed, interpret
 from support.random_ir import SPAN
 from support.snippets import check, find, flat_program
 
 CELLS = "cells = [4, 9, 2, 7, 7, 1]\n"
 CHANGE = "cells[unknown()] = unknown()\n"
-
-
-@pytest.fixture
-def optimised(tmp_path):
-    def run(main, before="", **tuning):
-        program, printed = flat_program(tmp_path, main, before)
-        return check(optimise(program, Tuning(**tuning)), printed)
-
-    return run
 
 
 @pytest.mark.parametrize(
