@@ -6,6 +6,7 @@ video memory is an error.
 """
 
 import struct
+import threading
 from dataclasses import dataclass
 
 import unicorn
@@ -13,7 +14,9 @@ from unicorn import x86_const
 
 PSP = 0x1000
 VIDEO = 0xA0000
+_ROM = 0xF0000
 _PAGE = 0x1000
+_DATA = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
 _CARRY, _ZERO = 0x01, 0x40
 _REGISTERS = {
     name: getattr(x86_const, f"UC_X86_REG_{name.upper()}")
@@ -60,6 +63,8 @@ class Dos:
         tail = f" {arguments}".encode() if arguments else b""
         self.write(PSP, 0x80, bytes([len(tail)]) + tail + b"\r")
         self.uc.hook_add(unicorn.UC_HOOK_INTR, self._interrupt)
+        self.uc.ctl_set_tlb_mode(unicorn.UC_TLB_VIRTUAL)
+        self.uc.hook_add(unicorn.UC_HOOK_TLB_FILL, self._permit)
 
     def _load(self, exe):
         magic, last, pages, relocations, header, least, most, ss, sp, _, ip, cs = struct.unpack(
@@ -69,6 +74,7 @@ class Dos:
         assert len(exe) == 512 * pages - -last % 512
         image = exe[16 * header :]
         self.load_segment = PSP + 16
+        self._code_end = 16 * (self.load_segment + ss)
         self.end = 16 * (self.load_segment + least) + len(image)
         assert 16 * (self.load_segment + ss) + (sp or 0x10000) <= self.end
         size = -(-(self.end - 16 * PSP) // _PAGE) * _PAGE
@@ -83,6 +89,12 @@ class Dos:
         self.ds = self.es = PSP
         self.ax = self.bx = self.cx = self.dx = self.si = self.di = self.bp = 0xA5A5
 
+    def _permit(self, uc, address, access, entry, _):
+        """Only code may be run. Unicorn is very slow to write to a page that might hold any."""
+        is_code = 16 * PSP <= address < self._code_end or address >= _ROM
+        entry.paddr, entry.perms = address, unicorn.UC_PROT_ALL if is_code else _DATA
+        return True
+
     def read(self, segment, offset, count):
         return bytes(self.uc.mem_read(16 * segment + offset, count))
 
@@ -94,7 +106,13 @@ class Dos:
         return struct.unpack("<HH", self.read(0, 4 * number, 4))
 
     def run(self, seconds=20):
-        self.uc.emu_start(16 * self.cs + self.ip, 0x100000, timeout=seconds * 1_000_000)
+        # Unicorn's own timeout keeps a thread busy watching the clock.
+        timer = threading.Timer(seconds, self.uc.emu_stop)
+        timer.start()
+        try:
+            self.uc.emu_start(16 * self.cs + self.ip, 0x100000)
+        finally:
+            timer.cancel()
         assert self.status is not None, f"still running at {self.cs:04X}:{self.ip:04X}"
         assert self.read(0, self.end, self._beyond) == b"\xa5" * self._beyond, "wrote past its end"
         return Result(bytes(self.output), self.status)
