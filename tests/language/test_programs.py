@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 
 from retrobuild_targets import testing
-from retrobuild_targets.ti83.models import TI83
+from retrobuild_targets.builds import Builds
+from retrobuild_targets.ti83.machine import Calculator
+from retrobuild_targets.ti83.models import TI83, TI83P
 from support import interpreter
-from support.targets import on_calculator, on_cpython, on_dos
+from support.targets import on_cpython, on_dos, on_emulator
 
 PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.py"))
 
@@ -28,13 +30,12 @@ def test_the_ir_keeps_its_promises(path):
 
 @each_program
 @both_ways
-def test_on_a_ti83_plus(path, optimise):
-    assert on_calculator(path, optimise) == on_cpython(path)
-
-
-@each_program
-def test_on_a_plain_ti83_which_shows_only_capitals(path):
-    assert on_calculator(path, model=TI83) == [line.upper() for line in on_cpython(path)]
+def test_on_a_calculator(path, optimise):
+    """The plain TI-83, which shows only capitals, is given the code that was made for the Plus."""
+    builds, expected = Builds(path, optimise=optimise), on_cpython(path)
+    assert on_emulator(builds.build(Calculator(TI83P))) == expected
+    if optimise:
+        assert on_emulator(builds.build(Calculator(TI83))) == [line.upper() for line in expected]
 
 
 @each_program

@@ -26,8 +26,11 @@ def on_cpython(path, **given):
 
 
 def on_calculator(path, optimise=True, model=TI83P):
-    built = ti83.build(path, Options(optimise=optimise), model)
-    result = emulator.run(built.data, model=model, memory=emulator.Memory.dirty(1))
+    return on_emulator(ti83.build(path, Options(optimise=optimise), model))
+
+
+def on_emulator(built):
+    result = emulator.run(built.data, model=built.model, memory=emulator.Memory.dirty(1))
     assert result.error is None, (result.error, result.error_at, result.printed[-1:])
     assert result.finished
     return result.printed
