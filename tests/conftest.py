@@ -21,7 +21,7 @@ def _validated(stage, run):
 
 
 # Whatever a test builds in its own process is validated after each stage.
-pipeline.translate = _validated("object", pipeline.translate)
+pipeline.lower = _validated("object", pipeline.lower)
 pipeline.lay_out = _validated("flat", pipeline.lay_out)
 pipeline.optimise = _validated("flat", pipeline.optimise)
 dos.expand = _validated("flat", dos.expand)

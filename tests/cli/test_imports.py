@@ -1,6 +1,7 @@
 """Imports run one way: cli, verify, machines, common, engine."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from importlib.util import resolve_name
@@ -96,3 +97,44 @@ def test_memory_analyses_then_plans_then_rewrites():
         names = [name for it in files for name in imports(it.read_bytes(), f"{memory}.{job}")]
         later = tuple(f"{memory}.{it}." for it in jobs[rank + 1 :])
         assert names and [name for name in names if name.startswith(later)] == []
+
+
+def compiler_imports():
+    """For each module of the compiler, those of the compiler's that it imports."""
+    root, graph = ROOT / "engine", {}
+    files = {
+        ".".join(file.relative_to(root).with_suffix("").parts): file
+        for file in (root / "retrobuild" / "compiler").rglob("*.py")
+    }
+    for module, file in files.items():
+        names = set(imports(file.read_bytes(), module.rpartition(".")[0]))
+        graph[module] = {it if it in files else it.rpartition(".")[0] for it in names} & {*files}
+    return graph
+
+
+def test_the_compiler_has_no_import_circle():
+    graph = compiler_imports()
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph) > 100
+
+
+def test_checking_and_lowering_meet_only_in_the_tree():
+    pairs = [
+        (module.split(".")[2], imported.split(".")[2])
+        for module, names in compiler_imports().items()
+        for imported in names
+    ]
+    assert {to for source, to in pairs if source == "lower"} <= {
+        *("lower", "tree", "ir", "analysis", "diagnostics", "immutable")
+    }
+    assert not {to for source, to in pairs if source == "check"} & {"lower", "memory", "passes"}
+    sources = (ROOT / "engine/retrobuild/compiler/lower").glob("*.py")
+    assert [file.name for file in sources if "refus" in file.read_text().split('"""', 2)[2]] == []
+
+
+def test_the_checkers_folders_import_in_order():
+    folders = ["definitions", "flow", "core", "operations", "builtins", "syntax"]
+    prefixes = [f"retrobuild.compiler.check.{folder}." for folder in folders]
+    for module, names in compiler_imports().items():
+        for rank, prefix in enumerate(prefixes):
+            later = [name for name in names if name.startswith(tuple(prefixes[rank + 1 :]))]
+            assert not (module.startswith(prefix) and later), (module, later)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from retrobuild.compiler.diagnostics import CompileError
-from retrobuild.compiler.loader import load_game
+from retrobuild.compiler.load import load_game
 from support import interpreter, stock_python
 from support.cases import read_cases
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from retrobuild.compiler.loader import allowance, output_name
+from retrobuild.compiler.load import allowance, output_name
 from retrobuild.compiler.source import DEEPEST_NESTING, LARGEST_FILE
 from retrobuild.errors import UserError
 from support import interpreter

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from retrobuild.compiler import ir
-from retrobuild.compiler.front import translate
 from retrobuild.compiler.ir import make, walk
-from retrobuild.compiler.loader import load_game
+from retrobuild.compiler.lower import lower
 from retrobuild.compiler.memory import lay_out
 from retrobuild.compiler.passes import optimise
+from retrobuild.compiler.pipeline import check_game
 from retrobuild.compiler.target import Options
 from retrobuild_targets.dos.build import TARGET, build, finish_build
 from support.clocks_8088 import measure
@@ -57,7 +57,7 @@ def _measured(executable):
 @cache
 def baseline():
     """Its number is swapped for one that the optimiser cannot know, and so turn into text."""
-    program = translate(load_game(FOLDER / "baseline.py", TARGET.name), TARGET, Options())
+    program = lower(check_game(FOLDER / "baseline.py", TARGET, Options()))
     number = ir.Variable("number", ir.Int(0, ir.I16.high))
 
     def hide(statement):

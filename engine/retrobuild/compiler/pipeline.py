@@ -3,9 +3,10 @@
 import sys
 from pathlib import Path
 
-from retrobuild.compiler import ir
-from retrobuild.compiler.front import translate
-from retrobuild.compiler.loader import load_game
+from retrobuild.compiler import ir, tree
+from retrobuild.compiler.check import check
+from retrobuild.compiler.load import load_game
+from retrobuild.compiler.lower import lower
 from retrobuild.compiler.memory import lay_out
 from retrobuild.compiler.passes import optimise
 from retrobuild.compiler.slots import with_distinct_slots
@@ -15,9 +16,14 @@ from retrobuild.compiler.target import Options, Target
 _RECURSION_LIMIT = 20_000
 
 
+def check_game(path: Path, target: Target, options: Options) -> tree.Program:
+    """From a game's source to its typed tree. Raises `CompileError`."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    return with_distinct_slots(lambda: check(load_game(path, target.name), target, options))
+
+
 def compile_game(path: Path, target: Target, options: Options) -> ir.Program:
     """From a game's source to the IR that a back end takes. Raises `CompileError`."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    program = with_distinct_slots(lambda: translate(load_game(path, target.name), target, options))
+    program = lower(check_game(path, target, options))
     program = target.prepare(lay_out(target.specialise(program), target))
     return optimise(program, target.tuning) if options.optimise else program

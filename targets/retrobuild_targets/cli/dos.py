@@ -5,18 +5,20 @@ from pathlib import Path
 import click
 
 from retrobuild.compiler.ir.printer import format_program
+from retrobuild.compiler.pipeline import check_game
 from retrobuild.compiler.target import Options
+from retrobuild.compiler.tree.printer import format_tree
 from retrobuild_targets.cli.building import OutputFolder, build_options, share, show_sizes
 from retrobuild_targets.cli.messages import warn
 from retrobuild_targets.cli.options import PATH, for_each_game
 from retrobuild_targets.common.catalogue import data_files, dos_name, manual
-from retrobuild_targets.dos.build import build
+from retrobuild_targets.dos.build import TARGET, build
 from retrobuild_targets.dos.exe import SEGMENT_BYTES, Executable
 from retrobuild_targets.dos.floppy import describe_floppy, floppy_image, read_me
 
 
 @click.command(short_help="Build games for DOS on any PC.")
-@build_options("build/dos", ["ir", "asm"])
+@build_options("build/dos", ["tree", "ir", "asm"])
 @click.option("--floppy", is_flag=True, help="Also write NAME.IMG, a floppy disk image.")
 @click.option("--check-indices", is_flag=True, help="Stop with a message at a bad index.")
 @click.option(
@@ -50,7 +52,11 @@ def dos(
     converted = {photo: _converted(photo) for photo in photos}
 
     def build_one(path: Path) -> None:
-        executable = build(path, Options(seed, optimise, check_indices))
+        options = Options(seed, optimise, check_indices)
+        if emit == "tree":
+            click.echo(format_tree(check_game(path, TARGET, options)))
+            return
+        executable = build(path, options)
         for problem in executable.warnings:
             warn(problem.message, problem.span)
         if emit:

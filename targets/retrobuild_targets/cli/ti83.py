@@ -5,11 +5,14 @@ from pathlib import Path
 import click
 
 from retrobuild.compiler.ir.printer import format_program
+from retrobuild.compiler.pipeline import check_game
+from retrobuild.compiler.target import Options
+from retrobuild.compiler.tree.printer import format_tree
 from retrobuild_targets.builds import Builds
 from retrobuild_targets.cli.building import OutputFolder, build_options, share, show_sizes
 from retrobuild_targets.cli.notices import show_notices
 from retrobuild_targets.cli.options import for_each_game, wrap_option
-from retrobuild_targets.ti83.build import Build
+from retrobuild_targets.ti83.build import TARGET, Build
 from retrobuild_targets.ti83.machine import Calculator
 from retrobuild_targets.ti83.models import MODELS, TI83, TI83P
 from retrobuild_targets.ti83.tokens import detokenize
@@ -18,7 +21,7 @@ _NOTABLY_MORE = 2
 
 
 @click.command(short_help="Build games for the TI-83 and its successors.")
-@build_options("build/ti83", ["ir", "asm"])
+@build_options("build/ti83", ["tree", "ir", "asm"])
 @click.option("--model", type=click.Choice(list(MODELS)), help="Build for this model alone.")
 @wrap_option
 def ti83(
@@ -43,6 +46,9 @@ def ti83(
     folder = OutputFolder(output)
 
     def build_one(path: Path) -> None:
+        if emit == "tree":
+            click.echo(format_tree(check_game(path, TARGET, Options(seed))))
+            return
         game = Builds(path, seed, optimise, wrap)
         if emit == "ir":
             click.echo(format_program(game.program(Calculator()), source=True))

@@ -6,7 +6,7 @@ from itertools import permutations
 
 import pytest
 
-from retrobuild.compiler.loader import load_game
+from retrobuild.compiler.load import load_game
 from support.shuffle import GAME
 from support.sliding import is_solvable, neighbours, pushed, solution, solved
 

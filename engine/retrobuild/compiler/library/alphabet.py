@@ -1,7 +1,7 @@
 """Which characters a program can hold, so that string methods need tables for those alone.
 
 `"É".lower()` must work, but a game that never meets an accent should not carry a table of them.
-So the library asks, and the front end translates the game again if the answers prove too small.
+So the library asks, and the checker makes another pass if the answers prove too small.
 """
 
 from collections.abc import Callable, Iterable

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def seed(a: int | None = None) -> None:
-    """The front end compiles this itself, since it depends on whether the build has a seed."""
+    """The checker handles this itself, since it depends on whether the build has a seed."""
     chance.seed(a or 0)
 
 

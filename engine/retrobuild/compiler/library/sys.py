@@ -1,9 +1,9 @@
-"""`sys`. The front end compiles each of these itself; during the build, calling one defers it."""
+"""`sys`. The checker handles each of these itself; during the build, calling one defers it."""
 
 from typing import NoReturn
 
-from retrobuild.compiler.loader.effects import Effect
-from retrobuild.compiler.loader.modules import StandIn
+from retrobuild.compiler.load.effects import Effect
+from retrobuild.compiler.load.modules import StandIn
 
 __all__ = ["exit", "setrecursionlimit", "stdout"]
 

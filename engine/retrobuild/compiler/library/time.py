@@ -1,6 +1,6 @@
-"""`time`. The front end compiles `sleep` itself, since it takes a constant such as 0.5."""
+"""`time`. The checker handles `sleep` itself, since it takes a constant such as 0.5."""
 
-from retrobuild.compiler.loader.effects import Effect
+from retrobuild.compiler.load.effects import Effect
 
 __all__ = ["sleep"]
 

@@ -1,0 +1,1 @@
+"""The built-in functions and methods that `library/` cannot hold, or not as quickly."""

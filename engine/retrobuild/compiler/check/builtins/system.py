@@ -1,0 +1,81 @@
+"""What a script asks of `sys` and `time`, and `random.seed`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from retrobuild.api import chance
+from retrobuild.api.system import pause
+from retrobuild.compiler import ir
+from retrobuild.compiler.check.builtins import formatting, printing
+from retrobuild.compiler.check.core.builder import Builder
+from retrobuild.compiler.check.core.operands import (
+    NOTHING,
+    Known,
+    Operand,
+    Value,
+    is_none,
+    is_optional,
+)
+from retrobuild.compiler.check.operations import conversions
+from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.library import random, sys, time
+from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.tree.types import Type
+
+_TICKS_A_SECOND = 18
+
+
+def exit(b: Builder, expected: Type | None, code: Operand = NOTHING, /) -> Operand:
+    if isinstance(code, Value) and is_optional(code):
+        code = b.hold(code)
+        with b.when(make.has_value(code)):
+            exit(b, None, make.content(code))
+    elif is_none(code):
+        pass
+    elif not types.is_number(conversions.type_of(b, code)):
+        b.call(b.modules.runtime("exit_saying"), formatting.show(b, code))
+    elif make.number_in(status := conversions.as_number(b, code, types.I32)) != 0:
+        lowest_byte = make.arithmetic("%", status, make.number(256), types.U8)
+        b.call(b.modules.runtime("exit_with"), lowest_byte)
+    b.fail(None)
+    return NOTHING
+
+
+def _sleep(b: Builder, expected: Type | None, seconds: Operand, /) -> Operand:
+    if isinstance(seconds, Known) and isinstance(seconds.constant, int | float):
+        if not 0 <= seconds.constant * _TICKS_A_SECOND <= ir.I16.high:
+            raise Refused("a sleep lasts from 0 seconds to half an hour", "use a loop for more")
+        ticks = make.number(round(seconds.constant * _TICKS_A_SECOND))
+    else:
+        count = b.hold(conversions.as_int(b, seconds))
+        b.require(make.compare(">=", count, make.ZERO), "BAD SLEEP")
+        ticks = conversions.saturated(
+            make.arithmetic("*", count, make.number(_TICKS_A_SECOND), types.I32)
+        )
+    return NOTHING if make.number_in(ticks) == 0 else b.call(pause, ticks)
+
+
+def _seed(b: Builder, expected: Type | None, a: Operand = NOTHING) -> Operand:
+    """With no number, the game stays as unforeseeable as it was, unless the build has a seed."""
+    if is_none(a):
+        return NOTHING if b.unit.options.seed is None else b.call(chance.seed, Known(0))
+    number = b.hold(conversions.as_int(b, a))
+    ends = make.compare(">=", number, make.ZERO), make.compare("<=", number, make.number(32767))
+    b.require(make.both(*ends), "BAD SEED")
+    return b.call(chance.seed, number)
+
+
+def _write(b: Builder, expected: Type | None, text: Operand, /) -> Operand:
+    kept = b.keep(conversions.coerce(b, text, types.STR))
+    printing.write(b, kept)
+    return make.length(kept)
+
+
+COMPILERS: dict[Any, Callable[..., Operand]] = {
+    random.seed: _seed,
+    sys.exit: exit,
+    sys.flush: lambda b, expected, /: NOTHING,
+    sys.setrecursionlimit: lambda b, expected, limit, /: NOTHING,
+    sys.write: _write,
+    time.sleep: _sleep,
+}

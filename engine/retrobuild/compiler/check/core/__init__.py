@@ -1,0 +1,1 @@
+"""What all checking rests on: types and their inference, operands, and the tree in the making."""

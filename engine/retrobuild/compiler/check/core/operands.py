@@ -1,0 +1,150 @@
+"""What an expression evaluates to while it is being checked."""
+
+import ast
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, cast
+
+from retrobuild.compiler import tree
+from retrobuild.compiler.check.definitions import classes
+from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.tree.types import Type
+
+Value = tree.Expression
+"""A value at run time. The other operands exist only while the program is being checked."""
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """A Python object that is known during the build, with its declared type if it has one."""
+
+    constant: Any
+    type: Type | None = None
+    is_pure: bool = False
+    """It is as good as plain, since `purity` has passed the special methods of its class."""
+
+
+@dataclass(frozen=True)
+class Iterator:
+    """A `range`, a `zip`, a generator expression or the like, which cannot be stored."""
+
+    source: tree.Expression
+
+    @property
+    def type(self) -> types.IteratorType:
+        return cast(types.IteratorType, self.source.type)
+
+
+@dataclass(frozen=True)
+class Method:
+    receiver: "Operand"
+    name: str
+
+
+@dataclass(frozen=True)
+class Partial:
+    """A function with its first arguments, as a method is with its `self`."""
+
+    function: Callable[..., object]
+    arguments: tuple["Operand", ...]
+
+
+@dataclass(frozen=True)
+class Lambda:
+    node: ast.Lambda
+    scope: "Scope"
+
+
+@dataclass(frozen=True)
+class InnerDict:
+    """`table[key]`, where the table is a constant dict of dicts."""
+
+    table: Mapping[Any, Any]
+    key: Value
+
+
+Operand = Value | Known | Iterator | Method | Partial | Lambda | InnerDict
+
+
+@dataclass
+class Scope:
+    """The names that one function body, comprehension or lambda can see."""
+
+    module: dict[str, Any]
+    file: str
+    own_names: set[str]
+    outer: "Scope | None" = None
+    bound: dict[str, tree.Variable | Operand] = field(default_factory=dict)
+    refused_names: set[str] = field(default_factory=set)
+    is_top: bool = False
+    """Whether it is a script's, and not a function's."""
+
+    def inner(self, names: Iterable[str]) -> "Scope":
+        return Scope(self.module, self.file, set(names), self)
+
+
+NOTHING = Known(None)
+_DICTS: tuple[dict[int, int], ...] = {}, OrderedDict()
+VIEWS = frozenset(type(view) for it in _DICTS for view in (it.keys(), it.values(), it.items()))
+_ATOMS = frozenset({int, bool, str, bytes, range, type(None)})
+
+
+def truth_value(answer: Value) -> Operand:
+    """A condition as an operand, which stays known if it is settled."""
+    return Known(answer is make.TRUE) if answer in (make.TRUE, make.FALSE) else answer
+
+
+def is_none(operand: Operand) -> bool:
+    if isinstance(operand, Known):
+        return operand.constant is None
+    return isinstance(operand, Value) and operand.type == types.NONE
+
+
+def is_optional(operand: Operand) -> bool:
+    return isinstance(operand, Value) and isinstance(operand.type, types.OptionalType)
+
+
+def is_text(operand: Operand) -> bool:
+    if isinstance(operand, Known):
+        return isinstance(operand.constant, str)
+    return isinstance(operand, Value) and operand.type == types.STR
+
+
+def is_lazy(operand: Operand) -> bool:
+    """Whether it is an iterator that must be run to find its items."""
+    return isinstance(operand, Iterator) and not operand.type.is_counted
+
+
+def _leaves(nested: object) -> Iterable[object]:
+    """What tuples and views hold. Each is opened once, since `t = (t, t)` doubles the paths."""
+    pending, opened = [nested], {}
+    while pending:
+        item = pending.pop()
+        if type(item) is not tuple and type(item) not in VIEWS:
+            yield item
+        elif id(item) not in opened:
+            opened[id(item)] = item
+            pending += cast(Iterable[object], item)
+
+
+def is_immutable(constant: object) -> bool:
+    if type(constant) is tuple or type(constant) in VIEWS:
+        return all(map(is_immutable, _leaves(constant)))
+    return constant is None or isinstance(constant, int | str | bytes | range | Enum)
+
+
+def is_plain(constant: Any) -> bool:
+    """Whether CPython may compute with it in the build: it cannot change, nor run a game's code."""
+    if type(constant) in _ATOMS:
+        return True
+    if type(constant) is tuple or type(constant) in VIEWS:
+        return all(map(is_plain, _leaves(constant)))
+    if not is_immutable(constant) or classes.special_methods(type(constant)):
+        return False
+    return not isinstance(constant, Enum) or is_plain(constant._value_)
+
+
+def all_plain(*operands: Operand) -> bool:
+    return all(isinstance(it, Known) and (it.is_pure or is_plain(it.constant)) for it in operands)

@@ -1,0 +1,1 @@
+"""What the running Python says about the game: its modules, sources, annotations and classes."""

@@ -1,0 +1,89 @@
+"""The game's modules, and the machine's: whose file is whose, and which names are variables."""
+
+import ast
+import sys
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import retrobuild
+from retrobuild.compiler.check.definitions import sources
+from retrobuild.compiler.check.definitions.annotations import Annotations
+from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.diagnostics import Span
+from retrobuild.compiler.load import Game
+from retrobuild.compiler.source import span_of
+from retrobuild.compiler.target import Target
+
+_ENGINE = Path(retrobuild.__file__).parent
+
+
+class Modules:
+    def __init__(self, game: Game, target: Target) -> None:
+        self.game = game
+        self.target = target
+        self.sources = sources.Sources(game.trees)
+        self.annotations = Annotations(game.modules, game.trees)
+        self._variables: dict[str, set[str]] = {}
+
+    def is_own(self, file: str) -> bool:
+        return file in self.game.trees
+
+    @cached_property
+    def definitions(self) -> dict[int, Span]:
+        """By id, where the game's module-level objects were given their names."""
+        found: dict[int, Span] = {}
+        for module in self.game.modules:
+            file = module.__file__ or ""
+            for line in self.game.trees[file].body if self.is_own(file) else ():
+                match line:
+                    case ast.Assign([ast.Name() as target]) | ast.AnnAssign(ast.Name() as target):
+                        found.setdefault(id(vars(module).get(target.id)), span_of(target, file))
+        return found
+
+    @cached_property
+    def script_locals(self) -> set[str]:
+        """The names that the main file's script assigns, and that none of its functions uses."""
+        module = self.game.modules[0]
+        used = sources.names_in_functions(
+            self.game.trees[module.__file__ or ""], self.script_of(module)
+        )
+        return self._assigned_by_script(module) - used
+
+    def script_of(self, module: ModuleType) -> list[ast.stmt]:
+        return [statement for home, statement in self.game.script if home is module]
+
+    def variables(self, file: str) -> set[str]:
+        """The names in a module that get values while the game runs; the rest are constants."""
+        if file not in self._variables:
+            modules = [module for module in self.game.modules if module.__file__ == file]
+            assigned = map(self._assigned_by_script, modules)
+            self._variables[file] = self.sources.declared_global(file).union(*assigned)
+        return self._variables[file]
+
+    def _assigned_by_script(self, module: ModuleType) -> set[str]:
+        """Importing a module a second time changes nothing."""
+        assigned = sources.assigned_names(self.script_of(module), at_top=True)
+        return {name for name in assigned if not isinstance(vars(module).get(name), ModuleType)}
+
+    @cached_property
+    def library_modules(self) -> list[dict[str, Any]]:
+        """The API, the library and the runtime, with all that they import of ours."""
+        for name in self.target.runtime:
+            import_module(name)
+        return [vars(it) for name, it in sys.modules.items() if name.startswith("retrobuild")]
+
+    def is_engine(self, file: str) -> bool:
+        return not self.is_own(file) and _ENGINE in Path(file).parents
+
+    def runtime(self, name: str) -> FunctionType:
+        for module in self.target.runtime:
+            function = getattr(import_module(module), name, None)
+            if isinstance(function, FunctionType) and function.__module__ == module:
+                return function
+        raise Refused(
+            f"{name} is not available on {self.target.description}",
+            'keep it in a branch that this machine skips, such as `if TARGET == "dos":`',
+        )

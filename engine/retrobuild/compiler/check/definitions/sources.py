@@ -1,0 +1,177 @@
+"""Finds the syntax of live functions, and answers questions about it."""
+
+import ast
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping
+from functools import cache, lru_cache
+from types import FunctionType
+
+from retrobuild.compiler.check.refusals import Refused, no_closures, no_type_variables
+from retrobuild.compiler.source import parse_file, span_of
+
+Definition = ast.FunctionDef | ast.Lambda
+_BLOCKS = ("body", "orelse", "cases", "handlers", "finalbody")
+_OWN_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+
+
+class Sources:
+    def __init__(self, trees: Mapping[str, ast.Module]) -> None:
+        self._trees = dict(trees)
+        self._statements: dict[str, list[ast.AST]] = {}
+        self._definitions: dict[FunctionType, Definition] = {}
+
+    def definition(self, function: FunctionType) -> Definition:
+        if function not in self._definitions:
+            self._definitions[function] = self._find(function)
+        return self._definitions[function]
+
+    def declared_global(self, file: str) -> set[str]:
+        declarations = (s for s in self._statements_of(file) if isinstance(s, ast.Global))
+        return {name for each in declarations for name in each.names}
+
+    def _find(self, function: FunctionType) -> Definition:
+        code = function.__code__
+        variables = {each.__name__ for each in getattr(function, "__type_params__", ())}
+        if set(code.co_freevars) - {"__class__", *variables}:
+            raise no_closures(function.__name__)
+        if code.co_name == "<lambda>":
+            # Several may share a line; the innermost that covers the code is the one.
+            places = [(line, column) for line, _, column, end in code.co_positions() if end]
+            for node in reversed(list(ast.walk(self._tree(code.co_filename)))):
+                if isinstance(node, ast.Lambda) and all(_covers(node, *at) for at in places):
+                    return node
+        for node in self._statements_of(code.co_filename):
+            if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+                first = node.decorator_list[0] if node.decorator_list else node
+                if first.lineno == code.co_firstlineno:
+                    if variables and variables & mentioned_names(node):
+                        raise no_type_variables(span_of(node, code.co_filename))
+                    return node
+        raise Refused(f"{function.__name__} is not an ordinary function", "define it with def")
+
+    def _tree(self, file: str) -> ast.Module:
+        if file not in self._trees:
+            self._trees[file] = _library_tree(file)
+        return self._trees[file]
+
+    def _statements_of(self, file: str) -> list[ast.AST]:
+        """The file's definitions and `global` lines, at any depth."""
+        if file not in self._statements:
+            found = _statements(self._tree(file))
+            kinds = ast.FunctionDef, ast.Global
+            self._statements[file] = [node for node in found if isinstance(node, kinds)]
+        return self._statements[file]
+
+
+@cache
+def _library_tree(file: str) -> ast.Module:
+    """Unlike a game's files, these do not change between builds."""
+    return parse_file(file)
+
+
+def _statements(tree: ast.Module) -> list[ast.AST]:
+    found: list[ast.AST] = [tree]
+    for node in found:
+        found += (inner for name in _BLOCKS for inner in getattr(node, name, ()))
+    return found
+
+
+def _covers(node: ast.Lambda, line: int | None, column: int | None) -> bool:
+    end = (node.end_lineno or 0, node.end_col_offset or 0)
+    return (node.lineno, node.col_offset) <= (line or 0, column or 0) <= end
+
+
+def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """All the nodes that belong to the same function as the roots."""
+    pending = list(roots)
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, ast.comprehension):
+            pending += [node.iter, *node.ifs]
+        elif not isinstance(node, _OWN_SCOPES):
+            pending += ast.iter_child_nodes(node)
+
+
+def assigned_names(roots: Iterable[ast.AST], at_top: bool = False) -> Counter[str]:
+    """How often each local name is bound. `at_top`, a `global` line means nothing."""
+    names = Counter[str]()
+    declared_global = []
+    for node in own_nodes(roots):
+        match node:
+            case ast.Name(name, ast.Store()):
+                names[name] += 1
+            case (
+                ast.MatchAs(name=name)
+                | ast.MatchStar(name)
+                | ast.FunctionDef(name)
+                | ast.ClassDef(name)
+            ) if name:
+                names[name] += 1
+            case ast.alias():
+                names[node.asname or node.name.partition(".")[0]] += 1
+            case ast.Global() if not at_top:
+                declared_global += node.names
+    for name in declared_global:
+        del names[name]
+    return names
+
+
+@lru_cache(maxsize=1024)
+def locals_of(definition: Definition) -> Counter[str]:
+    """Kept, since an inline function is opened at every call."""
+    return assigned_names(body_of(definition))
+
+
+def mentioned_names(root: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(root) if isinstance(node, ast.Name)}
+
+
+def names_in_functions(tree: ast.Module, apart_from: Container[ast.AST]) -> set[str]:
+    """The module-level names that the file's functions may use."""
+    found: set[str] = set()
+    pending: list[ast.AST] = [tree]
+    for node in pending:
+        if isinstance(node, Definition):
+            parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+            found |= mentioned_names(node) - parameters - locals_of(node).keys()
+        elif node not in apart_from:
+            pending += ast.iter_child_nodes(node)
+    return found
+
+
+def class_named(tree: ast.Module, name: str) -> ast.ClassDef | None:
+    found = [it for it in _statements(tree) if isinstance(it, ast.ClassDef) and it.name == name]
+    return found[0] if len(found) == 1 else None
+
+
+def member(cls: ast.ClassDef, wanted: str) -> ast.AST:
+    """A field's annotation, or another member's line; failing those, the class."""
+    for line in cls.body:
+        match line:
+            case ast.AnnAssign(ast.Name(name), annotation) if name == wanted:
+                return annotation
+            case ast.FunctionDef(name) | ast.Assign([ast.Name(name)]) if name == wanted:
+                return line
+    return cls
+
+
+def body_of(definition: Definition) -> list[ast.stmt]:
+    if isinstance(definition, ast.FunctionDef):
+        return definition.body
+    return [ast.copy_location(ast.Return(definition.body), definition.body)]
+
+
+def parameters_of(definition: Definition) -> list[ast.arg]:
+    arguments = definition.args
+    if arguments.vararg or arguments.kwarg:
+        raise Refused("*args and **kwargs are not supported", "take a list instead")
+    return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
+
+
+def returns_a_value(definition: Definition) -> bool:
+    return any(isinstance(it, ast.Return) and it.value for it in own_nodes(body_of(definition)))
+
+
+def result_of(definition: Definition) -> ast.expr | None:
+    return definition.returns if isinstance(definition, ast.FunctionDef) else None

@@ -1,0 +1,1 @@
+"""Questions about where values go, which only the whole program's tree can answer."""

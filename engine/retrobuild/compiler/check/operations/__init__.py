@@ -1,0 +1,1 @@
+"""What each operation means for each type. These take operands, and never see syntax."""

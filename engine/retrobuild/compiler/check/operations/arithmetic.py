@@ -1,0 +1,166 @@
+"""The arithmetic operators, on numbers and on whatever else has them."""
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from retrobuild.compiler.check.core.builder import Builder
+from retrobuild.compiler.check.core.operands import (
+    Known,
+    Method,
+    Operand,
+    Value,
+    all_plain,
+    is_text,
+)
+from retrobuild.compiler.check.definitions.classes import OPERATOR_METHODS
+from retrobuild.compiler.check.operations import (
+    constants,
+    conversions,
+    iteration,
+    members,
+    sequences,
+    strings,
+)
+from retrobuild.compiler.check.refusals import Refused, no_floats
+from retrobuild.compiler.ir.make import BINARY
+from retrobuild.compiler.library import prelude
+from retrobuild.compiler.library import text as text_library
+from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.tree.operators import Arithmetic
+from retrobuild.compiler.tree.types import ListType, TupleType, Type
+
+_SYMBOLS: dict[type[ast.operator], Arithmetic] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+}
+_UNARY: dict[type[ast.unaryop], Callable[[Any], Any]] = {
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Invert: operator.inv,
+}
+_BITWISE = ("&", "|", "^")
+_LARGEST_FOLDED_COUNT = 1024
+
+
+def binary(
+    b: Builder, kind: ast.operator, left: Operand, right: Operand, expected: Type | None = None
+) -> Operand:
+    if isinstance(kind, ast.Div):
+        raise Refused("/ gives a float, and floats are not supported", "use //")
+    if isinstance(kind, ast.MatMult):
+        raise Refused("@ is not supported")
+    symbol = _SYMBOLS.get(type(kind))
+    if all_plain(left, right) and not _is_huge(symbol, left, right):
+        return constants.fold(BINARY[symbol] if symbol else operator.pow, left, right)
+    if symbol == "%" and is_text(left):
+        return b.apply(Method(left, "__mod__"), [right])
+    first, second = conversions.type_of(b, left), conversions.type_of(b, right)
+    if types.is_number(first) and types.is_number(second):
+        if symbol is None:
+            return power(b, left, right, expected)
+        if symbol in _BITWISE and first == second == types.BOOL:
+            sides = conversions.as_value(b, left), conversions.as_value(b, right)
+            return make.arithmetic(symbol, *sides, types.BOOL)
+        return on_numbers(b, symbol, left, right, expected)
+    if method := members.method_of(first, OPERATOR_METHODS.get(type(kind), "")):
+        return b.call(method, left, right)
+    if isinstance(first, TupleType | ListType):
+        left = conversions.as_value(b, left)
+        b.unit.upcasts.used(left, OPERATOR_METHODS.get(type(kind), ""))
+    if symbol == "*" and types.is_number(first):
+        left, right, first, second = right, left, second, first
+    match symbol, first, second:
+        case "+", types.StrType(), types.StrType():
+            return strings.join([conversions.as_text(b, each) for each in (left, right)])
+        case "*", types.StrType(), _ if types.is_number(second):
+            return b.call(text_library.repeated, left, right)
+        case "+", ListType(), ListType() | TupleType():
+            start = b.hold(conversions.as_value(b, left))
+            rest = conversions.coerce(b, right, ListType(first.contents, first.kind))
+            return sequences.derived(b, "concatenate", start, rest)
+        case "*", ListType() | TupleType(), _ if types.is_number(second):
+            items = iteration.as_sequence(b, left)
+            return sequences.derived(b, "repeat", items, conversions.as_int(b, right))
+        case "+", TupleType(), TupleType():
+            halves = [make.unpack(conversions.as_value(b, each)) for each in (left, right)]
+            return make.pack(halves[0] + halves[1])
+    raise Refused(
+        f"cannot apply {symbol or '**'} to {types.describe(first)} and {types.describe(second)}",
+        "convert one side, with int(...) or str(...)",
+    )
+
+
+def _is_huge(symbol: str | None, *operands: Operand) -> bool:
+    """Folding these could take the build for ever; compiled, they are refused or overflow."""
+    constants = [each.constant for each in operands if isinstance(each, Known)]
+    counts = [each for each in constants if isinstance(each, int)]
+    grows = symbol in (None, "<<") or (symbol == "*" and len(counts) == 1)
+    return grows and bool(counts) and counts[-1] > _LARGEST_FOLDED_COUNT
+
+
+def width(b: Builder, expected: Type | None, *operands: Operand) -> types.IntType:
+    found = [expected, *(conversions.type_of(b, each) for each in operands)]
+    is_wide = any(types.is_wide(types.without_none(each)) for each in found)
+    return types.I32 if is_wide else types.INT
+
+
+def on_numbers(
+    b: Builder, symbol: Arithmetic, left: Operand, right: Operand, expected: Type | None
+) -> Value:
+    type = width(b, expected, left) if symbol in ("<<", ">>") else width(b, expected, left, right)
+    first, second = (conversions.as_number(b, each, type) for each in (left, right))
+    if symbol in ("//", "%") and make.number_in(second) == 0:
+        raise Refused("this always fails: division by zero")
+    if symbol in ("+", "-", "*", "//", "<<"):
+        b.promise(type.bounds)
+    result = make.arithmetic(symbol, first, second, type)
+    # As a statement, it stops on a zero divisor even if its value turns out not to matter.
+    may_trap = symbol in ("//", "%") and make.number_in(second) is None
+    return b.perform(result) if may_trap else result
+
+
+def power(b: Builder, base: Operand, exponent: Operand, expected: Type | None) -> Value:
+    type = width(b, expected, base)
+    b.promise(type.bounds)
+    factor, count = conversions.as_number(b, base, type), conversions.as_int(b, exponent)
+    match make.number_in(factor), make.number_in(count):
+        case _, int(times) if times < 0:
+            raise no_floats()
+        case _, 2 | 3 | 4 as times:
+            product = factor = b.share(factor)
+            for _ in range(times - 1):
+                product = make.arithmetic("*", product, factor, type)
+            return product
+        case 2, _:
+            return make.arithmetic("<<", make.ONE, count, type)
+    helper = prelude.wide_power if type == types.I32 else prelude.power
+    result = b.call(helper, make.convert(factor, type), make.convert(count, types.INT))
+    return conversions.as_value(b, result)
+
+
+def unary(b: Builder, kind: ast.unaryop, operand: Operand, expected: Type | None) -> Operand:
+    if all_plain(operand):
+        return constants.fold(_UNARY[type(kind)], operand)
+    found = conversions.type_of(b, operand)
+    if isinstance(kind, ast.USub) and (method := members.method_of(found, "__neg__")):
+        return b.call(method, operand)
+    wide = width(b, expected, operand)
+    number = conversions.as_number(b, operand, wide)
+    match kind:
+        case ast.USub():
+            b.promise(wide.bounds)
+            return make.operation("negative", wide, number)
+        case ast.Invert():
+            b.unit.upcasts.used(number, "__invert__")
+            return make.arithmetic("-", make.number(-1), number, wide)
+    return make.operation("int", wide, number)

@@ -1,0 +1,265 @@
+"""Makes operands into values of the types that their uses need."""
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+
+from retrobuild.compiler import ir, tree
+from retrobuild.compiler.check.core import unification
+from retrobuild.compiler.check.core.builder import Builder
+from retrobuild.compiler.check.core.inference import Inferred
+from retrobuild.compiler.check.core.operands import (
+    NOTHING,
+    InnerDict,
+    Known,
+    Lambda,
+    Method,
+    Operand,
+    Partial,
+    Value,
+)
+from retrobuild.compiler.check.definitions import purity
+from retrobuild.compiler.check.flow import upcasts
+from retrobuild.compiler.check.operations import constants, members, sequences
+from retrobuild.compiler.check.refusals import Mismatch, Refused, mismatch, no_closures
+from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.tree.types import ListType, TupleType, Type, TypeVariable
+
+
+def type_of(b: Builder, operand: Operand) -> Type:
+    match operand:
+        case Value():
+            return operand.type
+        case Known():
+            return operand.type or constants.type_of(b, operand.constant)
+        case Lambda():
+            raise no_closures("this lambda")
+        case InnerDict():
+            raise Refused(
+                "a dict cannot be stored or passed about", "pass its key, and look it up there"
+            )
+        case Method() | Partial():
+            raise Refused("a method is not a value", "did you mean to call it?")
+    raise Refused("an iterator cannot be stored", "loop over it here, or wrap it in list(...)")
+
+
+def admit(b: Builder, place: TypeVariable, operand: Operand) -> Type:
+    """The place's type, once the operand may be stored there."""
+    if place.type and not isinstance(place, Inferred):
+        return place.type
+    return unification.admit(place, _type_beside(b, operand, place.type))
+
+
+def fitted(b: Builder, operand: Operand, hint: Type | None) -> Value:
+    """As the type that is hoped for, or as a wider one if it does not fit that."""
+    if hint is None:
+        return as_value(b, operand)
+    return coerce(b, operand, unification.widened(hint, _type_beside(b, operand, hint)))
+
+
+def _type_beside(b: Builder, operand: Operand, known: Type | None) -> Type:
+    """A constant of the author's subclass of int, say, has no type, but can be kept as an int."""
+    try:
+        return type_of(b, operand)
+    except Refused:
+        if known is None:
+            raise
+        return known
+
+
+def as_value(b: Builder, operand: Operand) -> Value:
+    return operand if isinstance(operand, Value) else coerce(b, operand, type_of(b, operand))
+
+
+def as_int(b: Builder, operand: Operand) -> Value:
+    """An index, a count or the like."""
+    return as_number(b, operand, types.INT)
+
+
+def saturated(count: Value) -> Value:
+    """A position or a count that may lie far outside a sequence, brought into an int's range."""
+    if make.bounds(count).within(ir.I16):
+        return make.convert(count, types.INT)
+    return make.operation("saturate", types.INT, count)
+
+
+def as_number(b: Builder, operand: Operand, type: types.IntType) -> Value:
+    """An operand of arithmetic, where a bool is simply 0 or 1. `type` limits constants only."""
+    operand = b.present(operand)
+    found = type_of(b, operand)
+    if not types.is_number(found):
+        raise mismatch(types.INT, found)
+    if isinstance(operand, Known):
+        wide = types.is_wide(found)
+        upcasts.overridden(operand.constant.__class__, int)
+        return constants.lift(b, int.__int__(operand.constant), found if wide else type)
+    value = as_value(b, operand)
+    return value if isinstance(found, types.IntType) else make.convert(value, types.INT)
+
+
+def as_text(b: Builder, operand: Operand) -> Value:
+    return coerce(b, operand, types.STR)
+
+
+def coerce(b: Builder, operand: Operand, wanted: Type) -> Value:
+    if isinstance(operand, Known):
+        if isinstance(wanted, ListType) and wanted.element is None and operand.constant:
+            _settle_by(wanted, type_of(b, operand))
+        operand = constants.lift(b, operand.constant, wanted)
+    if not isinstance(wanted, types.OptionalType):
+        operand = b.present(operand)
+    found = type_of(b, operand)
+    assert isinstance(operand, Value)
+    match wanted, found:
+        case types.OptionalType(), _:
+            return _as_optional(b, operand, wanted)
+        case types.IntType(), _ if types.is_number(found):
+            if not isinstance(found, types.IntType):
+                cls = members.class_of(found) or bool
+                operand = b.unit.upcasts.add(make.convert(operand, wanted), cls, b.span)
+            was_checked = isinstance(found, types.IntType) and found.bounds.within(wanted.bounds)
+            if not (was_checked or make.bounds(operand).within(wanted.bounds)):
+                b.promise(wanted.bounds)
+        case types.StrType(int(capacity)), types.StrType(own) if own is None or own > capacity:
+            b.promise(ir.Int(0, capacity), "text")
+        case TupleType(), TupleType() if _fits(found, wanted):
+            row = tree.Pack(wanted, tuple(coerce_each(b, make.unpack(operand), wanted.items)))
+            if not all(map(unification.same, found.items, wanted.items)):
+                operand = b.unit.upcasts.stands_for(row, operand)
+            return b.unit.upcasts.add(make.convert(operand, wanted), found.cls or tuple, b.span)
+        case TupleType(items, None), ListType(kind="tuple"):
+            return coerce(b, _as_row(b, operand, len(items)), wanted)
+        case ListType(kind="tuple" | "Sequence"), TupleType():
+            listed = new_list(b, make.unpack(operand), ListType(wanted.contents, "tuple"))
+            listed = b.unit.upcasts.stands_for(listed, operand)
+            operand = b.unit.upcasts.add(listed, found.cls or tuple, b.span)
+        case ListType(), ListType() if wanted.kind in (found.kind, "Sequence"):
+            if not unification.same_elements(wanted, found):
+                raise mismatch(wanted, found)
+            if wanted.capacity and wanted is not found:
+                b.change("reserve", operand, make.number(wanted.capacity))
+        case _ if not unification.same(wanted, found):
+            raise mismatch(wanted, found)
+    return make.convert(operand, wanted)
+
+
+def _settle_by(wanted: ListType, found: Type) -> None:
+    if isinstance(found, TupleType):
+        unification.admit(wanted.contents, unification.common_type_of(found.items))
+    elif isinstance(found, ListType):
+        unification.same_elements(wanted, found)
+
+
+def _as_optional(b: Builder, value: Value, wanted: types.OptionalType) -> Value:
+    has_value, content = make.has_value(value), make.content(value)
+    if has_value is make.FALSE:
+        return tree.Blank(wanted)
+    if has_value is not make.TRUE and unification.same(wanted, value.type):
+        coerce(b, content, wanted.inner)  # For the sake of its capacity.
+        return make.convert(value, wanted)
+    if has_value is make.TRUE:
+        return make.some(coerce(b, content, wanted.inner), wanted)
+    try:
+        if_present = partial(coerce, b, content, wanted.inner)
+        return as_value(
+            b, choose(b, has_value, lambda: make.some(if_present(), wanted), lambda: NOTHING)
+        )
+    except Mismatch:
+        raise mismatch(wanted, value.type) from None
+
+
+def _fits(found: TupleType, wanted: TupleType) -> bool:
+    return len(found.items) == len(wanted.items) and wanted.cls in (None, found.cls)
+
+
+def _as_row(b: Builder, items: Value, count: int) -> Value:
+    return b.unit.upcasts.stands_for(make.pack(sequences.unpack(b, items, count)), items)
+
+
+def coerce_each(b: Builder, items: Sequence[Operand], wanted: Sequence[Type]) -> list[Value]:
+    converted = []
+    for place, (item, type) in enumerate(zip(items, wanted)):
+        with b.watching(place):
+            converted.append(coerce(b, item, type))
+    return converted
+
+
+def as_item(b: Builder, operand: Operand, type: ListType) -> Value:
+    if (element := admit(b, type.contents, operand)) == types.NONE:
+        raise Refused("this list would hold only None", "declare it, as in `list[int | None]`")
+    return coerce(b, operand, element)
+
+
+def as_new_item(b: Builder, operand: Operand, type: ListType) -> Value:
+    """An item that the host will find in the list which the current expression makes or grows."""
+    with b.watching(None):
+        return as_item(b, operand, type)
+
+
+def new_list(b: Builder, items: Sequence[Operand], type: ListType) -> Value:
+    if items and type.element is None:
+        found = unification.common_type_of([type_of(b, item) for item in items])
+        unification.admit(type.contents, found)
+    return sequences.made(b, tree.New(type, tuple(as_new_item(b, it, type) for it in items)))
+
+
+def truth(b: Builder, operand: Operand) -> Value:
+    if isinstance(operand, Known):
+        purity.require(b.modules, operand.constant, "__bool__", "__len__")
+        return make.truth(operand.constant)
+    for name in "__bool__", "__len__":
+        if method := members.special_method(operand, name):
+            return truth(b, b.apply(method))
+    value = as_value(b, operand)
+    match value.type:
+        case types.BoolType():
+            return value if (settled := make.number_in(value)) is None else make.truth(settled)
+        case types.StrType() | ListType():
+            return make.compare("!=", make.length(value), make.ZERO)
+        case types.OptionalType():
+            return b.lazily(make.has_value(value), "and", lambda: truth(b, make.content(value)))
+        case types.NoneType():
+            raise Refused("this gives no result to test")
+        case type if types.is_number(type):
+            return make.compare("!=", value, make.ZERO)
+    return make.TRUE
+
+
+def choose(
+    b: Builder,
+    condition: Value,
+    then: Callable[[], Operand],
+    otherwise: Callable[[], Operand],
+    expected: Type | None = None,
+) -> Operand:
+    """Evaluate one side or the other."""
+    if condition in (make.TRUE, make.FALSE):
+        return then() if condition is make.TRUE else otherwise()
+    with b.capture() as first_steps:
+        first = then()
+    with b.capture() as second_steps:
+        second = otherwise()
+    type = _type_of_either(b, first, second, expected)
+    with b.capture(first_steps):
+        yes = coerce(b, first, type)
+    with b.capture(second_steps):
+        no = coerce(b, second, type)
+    is_compound = isinstance(type, TupleType | types.OptionalType | types.NoneType)
+    if not (first_steps or second_steps or is_compound):
+        return make.choose(condition, yes, no)
+    chosen = tree.Variable("chosen", type)
+    for steps, value in ((first_steps, yes), (second_steps, no)):
+        with b.capture(steps):
+            b.assign(chosen, value)
+    b.branch(condition, first_steps, second_steps)
+    return make.read(chosen)
+
+
+def _type_of_either(b: Builder, first: Operand, second: Operand, expected: Type | None) -> Type:
+    """`expected` may be meant for an enclosing expression, so it counts only where it suits."""
+    found = type_of(b, first), type_of(b, second)
+    if all(map(types.is_number, found)) and types.is_wide(types.without_none(expected)):
+        return types.I32  # A u16 is expected of a whole sum, but a term may well be negative.
+    is_compound = isinstance(expected, ListType | TupleType | types.OptionalType)
+    if expected and is_compound and not all(map(types.is_number, found)):
+        return reduce(unification.widened, found, expected)
+    return unification.common_type(*found)

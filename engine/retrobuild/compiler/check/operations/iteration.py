@@ -1,0 +1,170 @@
+"""Iterators: making them from whatever can be looped over, and looping over them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from enum import Enum
+from functools import partial
+from itertools import pairwise
+
+from retrobuild.compiler import tree
+from retrobuild.compiler.check.core.builder import Builder
+from retrobuild.compiler.check.core.operands import (
+    VIEWS,
+    InnerDict,
+    Iterator,
+    Known,
+    Method,
+    Operand,
+    Value,
+    is_lazy,
+)
+from retrobuild.compiler.check.definitions import classes
+from retrobuild.compiler.check.operations import constants, conversions, sequences
+from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.tree.operators import Operator
+from retrobuild.compiler.tree.types import ListType, Type
+
+
+def as_sequence(b: Builder, operand: Operand) -> Value:
+    """A list or a string; tuples and other constant collections become lists."""
+    if isinstance(operand, InnerDict):
+        operand = b.apply(Method(operand, "keys"))
+    operand = _without_view(operand)
+    if isinstance(operand, Known) and not isinstance(operand.constant, str | bytes):
+        declared = operand.type
+        if isinstance(declared, ListType) and isinstance(operand.constant, tuple):
+            return constants.lift(b, operand.constant, declared)
+        return constants.table(b, _known_items(operand.constant))
+    value = conversions.as_value(b, b.present(operand))
+    if isinstance(value.type, types.TupleType):
+        return conversions.new_list(b, make.unpack(value), types.list_of(None, "tuple"))
+    if not isinstance(value.type, ListType | types.StrType):
+        raise Refused(f"{types.describe(value.type)} is not a sequence", "did you mean range(...)?")
+    return value
+
+
+def _without_view(operand: Operand) -> Operand:
+    if isinstance(operand, Known) and type(operand.constant) in VIEWS:
+        return Known(tuple(operand.constant), operand.type)
+    return operand
+
+
+def _known_items(constant: object) -> Sequence[object]:
+    if isinstance(constant, tuple | range):
+        return constant
+    if "__iter__" in classes.special_methods(type(constant)):
+        raise Refused(f"{type(constant).__name__}'s __iter__ is not supported", "loop over a list")
+    if isinstance(constant, dict) or isinstance(constant, type) and issubclass(constant, Enum):
+        return tuple(constant)
+    if isinstance(constant, set | frozenset):
+        raise Refused("a set has no fixed order to loop in", "use a tuple")
+    raise Refused(f"{type(constant).__name__} is not a sequence", "did you mean range(...)?")
+
+
+def as_iterator(b: Builder, operand: Operand) -> Iterator:
+    """`iter(operand)`"""
+    if isinstance(operand, Iterator):
+        return operand
+    operand = _without_view(operand)
+    if isinstance(operand, Known) and (steps := _as_range(operand)) is not None:
+        return over_range(b, Known(steps.start), Known(steps.stop), Known(steps.step))
+    items = b.hold(as_sequence(b, operand))
+    is_text = isinstance(items.type, types.StrType)
+    return counted("items", types.STR if is_text else sequences.item_type(items), items)
+
+
+def as_counted(b: Builder, operand: Operand) -> Iterator:
+    if is_lazy(operand):
+        raise Refused("a generator cannot be used here", "use a list comprehension, in [...]")
+    return as_iterator(b, operand)
+
+
+def counted(operator: Operator, item: Type, *operands: Value) -> Iterator:
+    return Iterator(make.operation(operator, types.IteratorType(item, True), *operands))
+
+
+def _as_range(operand: Known) -> range | None:
+    """A tuple such as (-1, 0, 1) is cheaper to count through than to store."""
+    items = operand.constant
+    if isinstance(items, range):
+        return items
+    if type(items) is tuple and all(type(item) is int and abs(item) < 9999 for item in items):
+        gaps = {later - earlier for earlier, later in pairwise(items)}
+        if len(gaps) == 1 and (gap := gaps.pop()):
+            return range(items[0], items[-1] + gap, gap)
+    return None
+
+
+def over_range(b: Builder, *bounds: Operand) -> Iterator:
+    numbers = [b.hold(conversions.as_int(b, each)) for each in bounds]
+    if make.number_in(numbers[-1]) == 0:
+        raise Refused("the step of a range cannot be 0")
+    is_wide = any(types.is_wide(each.type) for each in numbers)
+    return counted("range", types.I32 if is_wide else types.INT, *numbers)
+
+
+def backwards(b: Builder, forwards: Iterator) -> Iterator:
+    result = counted("reversed", forwards.type.item, forwards.source)
+    is_range = make.operator_of(forwards.source) == "range"
+    return result if is_range else Iterator(b.perform(result.source, "reversed"))
+
+
+def zipped(b: Builder, iterators: Sequence[Iterator], strict: Value = make.FALSE) -> Iterator:
+    first, *others = sources = [each.source for each in iterators]
+    row = types.TupleType(tuple(each.type.item for each in iterators))
+    result = counted("zip", row, strict, *sources)
+    if strict is make.FALSE:
+        return result
+    is_even = make.all_of(make.compare("==", make.length(first), make.length(it)) for it in others)
+    b.require(make.either(make.negate(strict), is_even), "BAD LENGTH")
+    return Iterator(b.perform(result.source, "zip"))
+
+
+def numbered(b: Builder, source: Operand, start: Value) -> Iterator:
+    """`enumerate(source, start)`"""
+    plain = as_iterator(b, source)
+    type = replace(plain.type, item=types.TupleType((types.INT, plain.type.item)))
+    return Iterator(make.operation("enumerate", type, plain.source, start))
+
+
+def each(b: Builder, operand: Operand, consume: Callable[[Value], None]) -> None:
+    """Emit a loop, with whatever `consume` emits as its body."""
+    iterator = as_iterator(b, operand)
+    is_counter = make.operator_of(iterator.source) == "range"
+    variable = tree.Variable("item", iterator.type.item, is_fixed=is_counter)
+    with b.capture() as body:
+        consume(make.read(variable))
+    b.emit(tree.For(variable, iterator.source, tuple(body), span=b.span))
+
+
+def generator(b: Builder, run: Callable[[Callable[[Value], None]], None]) -> Iterator:
+    """`run` emits the loops, and calls its argument, once, for the value to yield."""
+    yielded: list[Value] = []
+
+    def produce(item: Value) -> None:
+        yielded.append(item)
+        b.emit(tree.Yield(item, span=b.span))
+
+    with b.capture() as body:
+        run(produce)
+    return Iterator(tree.Generator(types.IteratorType(yielded[0].type, False), tuple(body)))
+
+
+def mapped(
+    b: Builder,
+    source: Operand,
+    change: Callable[[Value], Value],
+    keeps: Callable[[Value], Value] = lambda _: make.TRUE,
+) -> Iterator:
+    def consume(produce: Callable[[Value], None], item: Value) -> None:
+        changed = change(item)
+        with b.when(keeps(changed)):
+            produce(changed)
+
+    iterator = as_iterator(b, source)
+    result = generator(b, lambda produce: each(b, iterator, partial(consume, produce)))
+    match result.source:
+        case tree.Generator(_, [tree.For(item, _, [tree.Yield(tree.Read(_, same))])]):
+            return iterator if same is item else result
+    return result

@@ -1,0 +1,68 @@
+"""Positions in a list or a string, and the items that lie there."""
+
+from retrobuild.compiler import ir
+from retrobuild.compiler.check.core import inference
+from retrobuild.compiler.check.core.builder import Builder
+from retrobuild.compiler.check.core.operands import Value
+from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.tree.operators import Operator
+from retrobuild.compiler.tree.types import ListType, Type
+
+POSITION = types.IntType("int", ir.LENGTH)
+
+
+def list_type(items: Value) -> ListType:
+    assert isinstance(items.type, ListType)
+    return items.type
+
+
+def item_type(items: Value) -> Type:
+    return inference.needed(list_type(items).contents)
+
+
+def item(items: Value, position: Value) -> Value:
+    return make.operation("item", item_type(items), items, position)
+
+
+def position(b: Builder, index: Value, count: Value) -> Value:
+    """Where a Python index points."""
+    place = index if make.bounds(index).low >= 0 else make.arithmetic("wrap", index, count)
+    if b.unit.options.check_indices:
+        place = b.share(place)
+        inside = make.both(make.compare(">=", place, make.ZERO), make.compare("<", place, count))
+        b.require(inside, "BAD INDEX")
+    return place
+
+
+def unpack(b: Builder, items: Value, count: int) -> list[Value]:
+    items = b.hold(items)
+    if b.unit.options.check_indices:
+        b.require(make.compare("==", make.length(items), make.number(count)), "BAD INDEX")
+    return [item(items, make.number(i)) for i in range(count)]
+
+
+def made(b: Builder, making: Value) -> Value:
+    """A new list, made now."""
+    items = b.perform(making, list_type(making).kind)
+    b.unshared.add(items)
+    return items
+
+
+def derived(b: Builder, operator: Operator, items: Value, *others: Value) -> Value:
+    """A new list, made from another of the same type."""
+    type = list_type(items)
+    return made(b, make.operation(operator, ListType(type.contents, type.kind), items, *others))
+
+
+def new_type(b: Builder, expected: Type | None, kind: types.ListKind = "list") -> ListType:
+    """For a list that the source makes here, and may go on to fill."""
+    hint = types.without_none(expected)
+    if isinstance(hint, ListType) and hint.element:
+        return ListType(hint.contents, kind)
+    return ListType(b.type_variable(), kind)
+
+
+def require_mutable(items: Value) -> None:
+    if not isinstance(items.type, ListType) or items.type.kind != "list":
+        raise Refused(f"a {types.describe(items.type)} cannot be changed", "use a list")

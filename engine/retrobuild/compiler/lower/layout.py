@@ -1,0 +1,102 @@
+"""How values are held: each is a flat row of the IR's numbers, strings and references.
+
+A tuple is its items in a row. A value that may be None is a flag, and then the value or a
+placeholder for it. A list or an object is one reference to a set of columns.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from retrobuild.compiler import ir
+from retrobuild.compiler.immutable import immutable
+from retrobuild.compiler.tree import types
+from retrobuild.compiler.tree.types import Type
+
+
+@immutable
+class Flat:
+    """A value, as one IR expression for each part of its type's shape."""
+
+    type: Type
+    parts: tuple[ir.Expression, ...]
+
+    @property
+    def only(self) -> ir.Expression:
+        (part,) = self.parts
+        return part
+
+
+NOTHING = Flat(types.NONE, ())
+
+
+def shape(type: Type) -> tuple[ir.Type, ...]:
+    match type:
+        case types.IntType():
+            return (type.bounds,)
+        case types.BoolType():
+            return (ir.BOOL,)
+        case types.StrType():
+            return (ir.ANY_TEXT if type.capacity is None else ir.Text(0, type.capacity),)
+        case types.EnumType():
+            numbers = type.numbers.values() or [0]
+            return (ir.Int(min(numbers), max(numbers)),)
+        case types.TupleType():
+            return tuple(part for item in type.items for part in shape(item))
+        case types.OptionalType():
+            return (ir.BOOL, *shape(type.inner))
+        case types.NoneType():
+            return ()
+    return (ir.REFERENCE,)
+
+
+def bounds(type: Type) -> ir.Int:
+    (interval,) = shape(type)
+    assert isinstance(interval, ir.Int)
+    return interval
+
+
+def element(type: Type) -> Type:
+    """A list that is never given an item still needs a column, to have a length."""
+    assert isinstance(type, types.ListType)
+    return type.element or types.INT
+
+
+def columns(type: Type) -> tuple[ir.Type, ...]:
+    """Of a list, or of an object."""
+    if isinstance(type, types.RecordType):
+        return tuple(part for field in type.fields.values() for part in shape(field))
+    return shape(element(type))
+
+
+def field_columns(record: Flat, name: str) -> list[ir.Column]:
+    assert isinstance(record.type, types.RecordType)
+    sizes = [len(shape(type)) for type in record.type.fields.values()]
+    place = list(record.type.fields).index(name)
+    return [ir.Column(record.only, sum(sizes[:place]) + i) for i in range(sizes[place])]
+
+
+def joined(values: Iterable[Flat]) -> tuple[ir.Expression, ...]:
+    return tuple(part for value in values for part in value.parts)
+
+
+def pack(items: Sequence[Flat]) -> Flat:
+    return Flat(types.TupleType(tuple(item.type for item in items)), joined(items))
+
+
+def part(whole: Flat, position: int) -> Flat:
+    assert isinstance(whole.type, types.TupleType)
+    start = sum(len(shape(item)) for item in whole.type.items[:position])
+    type = whole.type.items[position]
+    return Flat(type, whole.parts[start : start + len(shape(type))])
+
+
+def select(condition: ir.Expression, yes: Flat, no: Flat) -> Flat:
+    """Choose between two values of one type."""
+    if isinstance(condition, ir.Constant):
+        return yes if condition.value else no
+    sides = zip(yes.parts, no.parts, unbounded(shape(yes.type)))
+    return Flat(yes.type, tuple(ir.Choose(condition, *side) for side in sides))
+
+
+def unbounded(parts: Iterable[ir.Type]) -> list[ir.Type]:
+    """A capacity on one name for a string says nothing about how the string was made."""
+    return [ir.ANY_TEXT if isinstance(each, ir.Text) else each for each in parts]

@@ -1,0 +1,95 @@
+"""What exists before the program starts: constants, globals, and objects from the build."""
+
+from retrobuild.compiler import ir, tree
+from retrobuild.compiler.diagnostics import Span
+from retrobuild.compiler.ir import make
+from retrobuild.compiler.lower import layout
+from retrobuild.compiler.tree import types
+from retrobuild.compiler.tree.types import Type
+
+Parts = tuple[ir.Expression, ...]
+
+
+class Storage:
+    def __init__(self) -> None:
+        self._variables: dict[tree.Variable, tuple[ir.Variable, ...]] = {}
+        self._sites: dict[tree.Static, ir.Site] = {}
+
+    def variables(self, variable: tree.Variable, span: Span) -> tuple[ir.Variable, ...]:
+        """One for each part."""
+        if variable not in self._variables:
+            name, shape = variable.name, layout.shape(variable.type)
+            if variable.initial:
+                starts = self._initial(variable.initial, span)
+                made = (ir.Variable(name, *each) for each in zip(shape, starts))
+                self._variables[variable] = tuple(made)
+            else:
+                self._variables[variable] = new_variables(name, variable.type)
+        return self._variables[variable]
+
+    def constant(self, node: tree.Expression, span: Span) -> Parts:
+        match node:
+            case tree.Constant(_, str(text)):
+                return (ir.TextConstant(text, node.span or span),)
+            case tree.Constant(_, int(number)):
+                return (ir.Constant(number),)
+            case tree.Existing():
+                return (ir.Existing(self._site(node.object)),)
+            case tree.Convert():
+                return self.constant(node.value, span)
+            case tree.Pack():
+                return tuple(part for item in node.items for part in self.constant(item, span))
+            case tree.Operation(_, "some", [value]):
+                return (make.TRUE, *self.constant(value, span))
+        assert isinstance(node, tree.Blank), node
+        return self._blank(node.type, span)
+
+    def _blank(self, type: Type, span: Span) -> Parts:
+        """There is no null, so a reference points at an object that serves no other purpose."""
+        match type:
+            case types.OptionalType():
+                return (make.FALSE, *self._blank(type.inner, span))
+            case types.TupleType():
+                return tuple(part for item in type.items for part in self._blank(item, span))
+            case types.StrType():
+                return (ir.TextConstant("", span),)
+            case types.ListType():
+                empty = tree.Static("none", span, types.list_of(type.element))
+                return (ir.Existing(self._site(empty)),)
+            case types.RecordType():
+                fields = [tree.Blank(field) for field in type.fields.values()]
+                return (ir.Existing(self._site(tree.Static("none", span, type, fields))),)
+            case types.NoneType():
+                return ()
+        return (ir.Constant(int(make.blank(layout.bounds(type)))),)
+
+    def _site(self, stored: tree.Static) -> ir.Site:
+        if stored not in self._sites:
+            type = stored.type
+            capacity = type.capacity if isinstance(type, types.ListType) else None
+            site = ir.Site(stored.name, stored.span, layout.columns(type), capacity=capacity)
+            self._sites[stored] = site
+            site.initial = self._columns(stored) or ((),) * len(site.columns)
+        return self._sites[stored]
+
+    def _columns(self, stored: tree.Static) -> tuple[tuple[int | str | ir.Site, ...], ...]:
+        if isinstance(stored.contents, bytes):
+            return (tuple(stored.contents),)
+        rows = [self._initial(each, stored.span) for each in stored.contents]
+        if isinstance(stored.type, types.RecordType):
+            return tuple((part,) for row in rows for part in row)
+        return tuple(zip(*rows))
+
+    def _initial(self, node: tree.Expression, span: Span) -> list[int | str | ir.Site]:
+        return [_stored(part) for part in self.constant(node, span)]
+
+
+def new_variables(name: str, type: Type) -> tuple[ir.Variable, ...]:
+    shape = layout.shape(type)
+    names = [name] if len(shape) == 1 else [f"{name}_{i}" for i in range(len(shape))]
+    return tuple(map(ir.Variable, names, shape))
+
+
+def _stored(part: ir.Expression) -> int | str | ir.Site:
+    assert isinstance(part, ir.Constant | ir.TextConstant | ir.Existing)
+    return part.site if isinstance(part, ir.Existing) else part.value

@@ -1,0 +1,184 @@
+"""The language's types."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Literal
+
+from retrobuild.compiler import ir
+
+
+@dataclass(frozen=True)
+class IntType:
+    name: str
+    bounds: ir.Int
+
+
+@dataclass(frozen=True)
+class BoolType:
+    pass
+
+
+@dataclass(frozen=True)
+class NoneType:
+    pass
+
+
+@dataclass(frozen=True)
+class StrType:
+    capacity: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class EnumType:
+    cls: type[Enum]
+
+    @property
+    def is_int(self) -> bool:
+        return issubclass(self.cls, int)
+
+    @cached_property
+    def values(self) -> list[int] | None:
+        """The members' values, if those are all ints that a machine can hold."""
+        values = [int(member) if isinstance(member, int) else member._value_ for member in self.cls]
+        fit = all(type(value) is int and ir.I16.low <= value <= ir.I16.high for value in values)
+        return values if fit else None
+
+    @cached_property
+    def numbers(self) -> dict[Enum, int]:
+        """A member is stored as its value, or failing that as its position."""
+        return dict(zip(self.cls, self.values or range(len(self.cls))))
+
+
+@dataclass(frozen=True)
+class TupleType:
+    items: tuple["Type", ...]
+    cls: type | None = None
+    """The NamedTuple, if it is one."""
+    depth: int = field(init=False, compare=False, repr=False)
+    size: int = field(init=False, compare=False, repr=False)
+    """Its items, once flattened. Each `t = (t, t)` doubles them."""
+
+    def __post_init__(self) -> None:
+        inner = [it for it in map(without_none, self.items) if isinstance(it, TupleType)]
+        depth = 1 + max((it.depth for it in inner), default=0)
+        vars(self).update(depth=depth, size=len(self.items) + sum(it.size - 1 for it in inner))
+
+
+@dataclass(frozen=True)
+class RecordType:
+    cls: type
+    fields: Mapping[str, "Type"] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class OptionalType:
+    inner: "Type"
+
+
+@dataclass(eq=False)
+class TypeVariable:
+    """A type that the source need not state. It is None until a value is found for it."""
+
+    type: "Type | None" = None
+
+
+ListKind = Literal["list", "tuple", "bytes", "Sequence"]
+CLASSES_OF_KIND: dict[ListKind, tuple[type, ...]] = {
+    "list": (list,),
+    "tuple": (tuple,),
+    "bytes": (bytes,),
+    "Sequence": (list, tuple, bytes),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class ListType:
+    """Anything of varying length."""
+
+    contents: TypeVariable
+    kind: ListKind = "list"
+    capacity: int | None = None
+
+    @property
+    def element(self) -> "Type | None":
+        return self.contents.type
+
+
+@dataclass(frozen=True)
+class IteratorType:
+    """Something that a loop runs through where it stands; no variable of the author's has it."""
+
+    item: "Type"
+    is_counted: bool
+    """It has a length, and its items can be taken by position, as those of a `range` can."""
+
+
+Type = (
+    IntType
+    | BoolType
+    | NoneType
+    | StrType
+    | EnumType
+    | TupleType
+    | RecordType
+    | ListType
+    | OptionalType
+    | IteratorType
+)
+
+INT = IntType("int", ir.I16)
+U8 = IntType("u8", ir.U8)
+I32 = IntType("i32", ir.I32)
+BOOL = BoolType()
+NONE = NoneType()
+STR = StrType()
+
+
+def list_of(element: Type | None, kind: ListKind = "list") -> ListType:
+    return ListType(TypeVariable(element), kind)
+
+
+def is_number(type: Type | None) -> bool:
+    return isinstance(type, IntType | BoolType) or isinstance(type, EnumType) and type.is_int
+
+
+def is_wide(type: Type | None) -> bool:
+    """Arithmetic on such a value is done in 32 bits."""
+    return isinstance(type, IntType) and not type.bounds.within(ir.I16)
+
+
+def or_none(type: Type) -> Type:
+    return type if isinstance(type, OptionalType | NoneType) else OptionalType(type)
+
+
+def without_none(type: Type | None) -> Type | None:
+    return type.inner if isinstance(type, OptionalType) else type
+
+
+def describe(type: Type | None) -> str:
+    match type:
+        case IntType():
+            return type.name
+        case BoolType():
+            return "bool"
+        case StrType():
+            return "str"
+        case NoneType():
+            return "None"
+        case EnumType(cls) | RecordType(cls) | TupleType(_, cls) if cls:
+            return cls.__name__
+        case TupleType():
+            return f"tuple[{', '.join(map(describe, type.items))}]"
+        case OptionalType():
+            return f"{describe(type.inner)} | None"
+        case ListType(kind="bytes"):
+            return "bytes"
+        case ListType(kind="tuple"):
+            return f"tuple[{describe(type.element)}, ...]"
+        case ListType():
+            return f"{type.kind}[{describe(type.element)}]"
+        case IteratorType():
+            return f"Iterator[{describe(type.item)}]"
+    return "..."

@@ -1,0 +1,72 @@
+"""Visiting trees, and two questions about what they do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from typing import Any
+
+from retrobuild.compiler import tree
+from retrobuild.compiler.tree import make
+from retrobuild.compiler.tree.operators import LIST_CHANGES, NEW_LISTS
+
+Node = tree.Expression | tree.Statement
+
+_KINDS = [it for it in vars(tree).values() if isinstance(it, type) and issubclass(it, Node)]
+_ONE = {kind: [it.name for it in fields(kind) if it.type is tree.Expression] for kind in _KINDS}
+_MANY = {
+    kind: [it.name for it in fields(kind) if it.type in (tuple[tree.Expression, ...], tree.Body)]
+    for kind in _KINDS
+} | {tree.Generator: ["body"]}
+
+
+def children(node: Any) -> list[Node]:
+    found = [getattr(node, name) for name in _ONE[type(node)]]
+    for name in _MANY[type(node)]:
+        found += getattr(node, name)
+    return found
+
+
+def nodes(roots: Iterable[Node], seen: set[object] | None = None) -> Iterator[Node]:
+    """The roots and everything below them, in no particular order. Each is added to `seen`."""
+    pending, seen = list(roots), set() if seen is None else seen
+    while pending:
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            yield node
+            pending += children(node)
+
+
+def statements(body: Iterable[tree.Statement]) -> Iterator[tree.Statement]:
+    """At any depth, but not those of a generator."""
+    pending = list(body)
+    for statement in pending:
+        yield statement
+        for name in _MANY[type(statement)]:
+            pending += getattr(statement, name)
+
+
+def has_effects(expression: tree.Expression) -> bool:
+    """Whether it matters when, or how often, it is evaluated."""
+    return any(map(_is_effect, nodes([expression])))
+
+
+def _is_effect(node: Node) -> bool:
+    match node:
+        case tree.Operation(operator="//" | "%"):
+            return make.number_in(node.operands[1]) is None
+        case tree.Operation():
+            return node.operator in NEW_LISTS or node.operator in LIST_CHANGES
+        case tree.Assign():
+            return not node.variable.is_fixed
+        case tree.Statement():
+            return not isinstance(node, tree.Let | tree.If | tree.For | tree.Yield)
+    return isinstance(node, tree.New | tree.Call | tree.Intrinsic)
+
+
+def ends_abruptly(body: Sequence[tree.Statement]) -> bool:
+    """Whether control can never reach the end of these statements."""
+    match last := body[-1] if body else None:
+        case tree.While():
+            return last.condition is make.TRUE
+        case tree.If():
+            return ends_abruptly(last.then) and ends_abruptly(last.otherwise)
+    return isinstance(last, tree.Return | tree.Fail | tree.Leave)
