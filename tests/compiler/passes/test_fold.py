@@ -99,6 +99,7 @@ def test_the_value_is_pythons(shape):
         ("min(high, u)", "u"),
         ("max(n, n + 1)", "n + 1"),
         ("u % (high + 1)", "u"),
+        ("p & 1", "p"),
         ("high % 4", "high - 4"),
         ("n + -1", "n - 1"),
         ("n * 6 // 3", "n * 2"),
@@ -144,3 +145,14 @@ def test_only_a_cut_of_a_strings_own_length_is_the_whole_of_it():
         for it in (text, other)
     )
     assert (strings.simplify(whole, SPAN), strings.simplify(part, SPAN)) == (text, part)
+
+
+def test_a_cut_of_a_cut_is_one_cut_unless_that_drops_a_division():
+    text, u = make.read(ir.Variable("text", ir.Text(9, 9))), make.read(VARIABLES["u"])
+
+    def twice(count):
+        inner = ir.Substring(text, make.ONE, count, ir.Text(0, 4))
+        return strings.simplify(ir.Substring(inner, make.ONE, make.ONE, ir.Text(1, 1)), SPAN)
+
+    assert twice(u) == ir.Substring(text, ir.Constant(2), make.ONE, ir.Text(1, 1))
+    assert type(twice(folded("4 // u")).text) is ir.Substring

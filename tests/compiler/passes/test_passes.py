@@ -7,7 +7,7 @@ from retrobuild.compiler.analysis.effects import EffectTable
 from retrobuild.compiler.expand import drops_last, expand
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.ir.printer import format_expression, format_program
-from retrobuild.compiler.passes import optimise, propagate, rows, strings
+from retrobuild.compiler.passes import optimise, propagate, rows, statics, strings
 from support.interpreter import Failed, interpret
 from support.random_ir import SPAN
 from support.snippets import check, find, flat_program
@@ -241,12 +241,31 @@ def test_a_value_that_one_branch_needs_is_computed_there(optimised):
     assert test.then[0].variable.name == "n"
 
 
-def test_a_branch_knows_the_flag_that_it_tested(tmp_path):
+@pytest.mark.parametrize("negated", [False, True])
+def test_a_branch_knows_the_flag_that_it_tested(tmp_path, negated):
     flag = make.read(ir.Variable("flag", ir.BOOL))
     show = (ir.Intrinsic("print_number", (flag,), (), span=SPAN),)
     table = EffectTable(flat_program(tmp_path, "pass")[0])
-    (test,) = propagate.propagate((ir.If(flag, show, show, span=SPAN),), table)
-    assert (test.then[0].arguments, test.otherwise[0].arguments) == ((make.ONE,), (make.ZERO,))
+    condition = make.negate(flag) if negated else flag
+    (test,) = propagate.propagate((ir.If(condition, show, show, span=SPAN),), table)
+    known = [branch[0].arguments for branch in (test.then, test.otherwise)]
+    assert known == [(ir.Constant(int(not negated)),), (ir.Constant(int(negated)),)]
+
+
+def test_each_inlined_copy_shares_the_globals(optimised):
+    before = "total = 0\ndef add(n: int) -> None:\n    global total\n    total += n"
+    program = optimised("add(unknown())\nadd(unknown())\nprint(total)", before, inline_size=99)
+    assert not find(program, ir.Call)
+
+
+@pytest.mark.parametrize(("text", "copies"), [("ABCD", 2), ("ABCDE", 0)])
+def test_only_a_short_global_string_is_written_out_at_each_use(text, copies):
+    name = make.read(ir.Variable("name", ir.Text(len(text), len(text)), text))
+    show = ir.Intrinsic("print_text", (name,), (), span=SPAN)
+    bodies = {"main": (show,), "finish": (show,)}
+    functions = {it: ir.Function(it, (), (), body, SPAN) for it, body in bodies.items()}
+    program = statics.simplify(ir.Program("TEST", functions, "main", "finish"))
+    assert len(find(program, ir.TextConstant)) == copies
 
 
 @pytest.mark.parametrize(("length", "stays"), [(64, False), (65, True)])

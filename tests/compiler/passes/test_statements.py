@@ -4,6 +4,7 @@ import pytest
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis.effects import EffectTable
+from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.passes import branches, control, inline, orders, stores
 from retrobuild.compiler.target import Tuning
@@ -74,9 +75,12 @@ def test_a_division_does_not_move_into_a_branch_of_its_own_line(symbol, moves):
     assert (first not in swept(first, when(p, [show(a, a)]))) == moves
 
 
-def test_a_division_does_not_move_into_a_branch_whose_test_reads_it():
-    first = assign(A, make.binary("//", b, c))
-    assert first in swept(first, when(ir.Compare("<", a, b), [show(a, a)]))
+@pytest.mark.parametrize("can_fail", [True, False])
+def test_a_moved_value_takes_its_line_along_only_if_it_can_fail(can_fail):
+    cells, elsewhere = ir.ListVariable("cells", ir.I16, 4, True, None, SPAN), Span("game.py", 99)
+    value = ir.Item(cells, b, ir.I16) if can_fail else make.add(b, c)
+    [reader] = swept(ir.Assign(A, value, span=elsewhere), ir.Return((a,), span=SPAN))
+    assert reader.span == (elsewhere if can_fail else SPAN)
 
 
 def test_a_copy_goes_though_its_source_is_read_on_the_way():
