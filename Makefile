@@ -66,10 +66,11 @@ gallery: $(READY)
 golden: $(READY)
 	RETROBUILD_GOLDEN=1 $(BIN)/pytest tests/performance $(wildcard tests/games/*/test_golden*.py)
 
-# Plays 200 random games of Yahtzee on the emulator, and 10 in DOSBox; fuzzes Shuffle's loader.
+# Plays 200 random games of Yahtzee on the emulator, and 10 in DOSBox; evaluates the computer
+# player exactly; fuzzes Shuffle's loader.
 .PHONY: soak
 soak: $(READY)
-	RETROBUILD_SOAK=1 nice $(LONG_PYTEST) tests/games -k "random_game or fuzz"
+	RETROBUILD_SOAK=1 nice $(LONG_PYTEST) tests/games -k "random_game or fuzz or expected_score"
 
 # Compares 5,000 generated programs on CPython, the emulator and the 8086; then 2,000 more in
 # IR, for the calculator's back end alone.

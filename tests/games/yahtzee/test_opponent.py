@@ -1,5 +1,6 @@
 """The shipped player is the one that `tools/opponent` evaluates, and it is strong enough."""
 
+import os
 import random
 from pathlib import Path
 
@@ -37,8 +38,33 @@ def kept_hand(plan, dice, rolls_left):
     return hands.hand_of([face for die, face in enumerate(dice) if keep >> die & 1])
 
 
-def test_exact_expected_score():
-    assert exact.evaluate(VALUES, table.POINT).mean_score >= 254.5
+def estimated_score(games, chance):
+    """The table's own forecast, corrected by its exact error in each turn of some sampled games.
+
+    Those errors are small, so this varies far less than the games' scores do.
+    """
+    forecast, at = VALUES / table.POINT, np.full(games, states.START)
+    score = forecast[states.START]
+    for _ in Box:
+        offered = states.options(at)
+        decisions = turn.decide(offered, VALUES, table.POINT)
+        chances = turn.last_hands(decisions)
+        pay = np.take_along_axis(offered.pay, decisions.move, 0)
+        pay[states.YAHTZEES] += offered.bonus
+        after = np.take_along_axis(offered.after, decisions.move, 0)
+        score += np.mean((chances * (pay + forecast[after])).sum(axis=0) - forecast[at])
+        at = after[(chances.cumsum(axis=0) < chance.random(games)).sum(axis=0), np.arange(games)]
+    return score - forecast[at].mean()
+
+
+def test_expected_score():
+    """`make soak` follows every game."""
+    if os.environ.get("RETROBUILD_SOAK"):
+        score = exact.evaluate(VALUES, table.POINT).mean_score
+    else:
+        chance = np.random.default_rng(1)
+        score = np.mean([estimated_score(states.BATCH, chance) for _ in range(6)])
+    assert score >= 254.5
 
 
 @pytest.mark.parametrize("seed", range(25))
