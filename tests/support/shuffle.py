@@ -25,7 +25,8 @@ MENU = right_click(5, 5)
 
 @cache
 def executable(*, check_indices):
-    return build(GAME, Options(check_indices=check_indices))
+    """As it ships, or with the checks and the seed of the build that `verify` makes anyway."""
+    return build(GAME, Options(seed=1, check_indices=True) if check_indices else Options())
 
 
 def on_host(steps, arguments=START, files=FILES, **settings):

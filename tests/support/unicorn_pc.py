@@ -12,7 +12,7 @@ from unicorn.x86_const import UC_X86_INS_IN, UC_X86_INS_OUT
 from support.unicorn_dos import PSP, VIDEO, Dos
 
 _HEAP, _ENVIRONMENT, _BIOS = 0x6000, 0x0800, 0xF000
-_RETURN = 0x0100
+_RETURN, _CLOCK = 0x0100, 0x46C
 _SAVED = ("ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es", "cs", "ip", "eflags")
 _CALLERS = ("ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es", "ip", "cs", "eflags")
 _IGNORE, _FAIL = 0, 3
@@ -85,16 +85,27 @@ class Pc(Dos):
         self.write(_BIOS, 0x1234, b"\xcf" if mouse == "iret" else b"\x90")
         if mouse == "null":
             self.write(0, 4 * 0x33, bytes(4))
-        self.uc.hook_add(unicorn.UC_HOOK_MEM_READ, self._read_clock, begin=0x46C, end=0x46D)
+        # A read hook for the clock would slow down every read of memory.
+        self._first_page = bytearray(self.read(0, 0, 0x1000))
+        self.uc.mem_unmap(0, 0x1000)
+        self.uc.mmio_map(0, 0x1000, self._read_first_page, None, self._write_first_page, None)
         if self.clicks is not None:
             self.uc.hook_add(unicorn.UC_HOOK_MEM_WRITE, self._draw, begin=VIDEO, end=0xBFFFF)
         for hook, instruction in (self._in, UC_X86_INS_IN), (self._out, UC_X86_INS_OUT):
             self.uc.hook_add(unicorn.UC_HOOK_INSN, hook, None, 1, 0, instruction)
         self._retrace = itertools.cycle((0, 8))
 
-    def _read_clock(self, *_):
-        self.ticks += 0.25
-        self.write(0x40, 0x6C, struct.pack("<I", int(self.ticks) % 0x1800B0))
+    def _read_first_page(self, uc, address, size, _):
+        if address == _CLOCK:
+            self._advance_clock(0.25)
+        return int.from_bytes(self._first_page[address : address + size], "little")
+
+    def _write_first_page(self, uc, address, size, value, _):
+        self._first_page[address : address + size] = value.to_bytes(8, "little")[:size]
+
+    def _advance_clock(self, ticks):
+        self.ticks += ticks
+        struct.pack_into("<I", self._first_page, _CLOCK, int(self.ticks) % 0x1800B0)
 
     def _draw(self, *_):
         self.drawn_under_pointer += self.pointer == 0
@@ -104,9 +115,6 @@ class Pc(Dos):
 
     def _out(self, uc, port, size, value, _):
         self.ports.append((port, value))
-        # Unicorn may skip the read hook on a page that it has cached; `clock` also asks the timer.
-        if (port, value) == (0x43, 0):
-            self._read_clock()
 
     def call_handler(self, number, then):
         """Run the program's handler, and then `then`, given its AL, in the caller's state."""
@@ -173,8 +181,7 @@ class Pc(Dos):
 
     def _report_click(self):
         button, x, y, later = self.clicks.popleft()
-        self.ticks += later
-        self._read_clock()
+        self._advance_clock(later + 0.25)
         self.suspend(lambda _: self._report_click() if self.clicks else setattr(self, "zero", True))
         self.sp -= 4
         self.write(self.ss, self.sp, struct.pack("<HH", _RETURN, _BIOS))

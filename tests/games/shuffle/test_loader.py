@@ -163,8 +163,8 @@ def test_a_bad_file_is_explained_and_the_game_goes_on(fault):
         return screenshot(in_unicorn(keys, "A.LBM /SEED:1", {"A.LBM": GOOD, "B.LBM": data}))
 
     assert has_text(after(*TO_SECOND_PICTURE), message)
-    assert not has_text(after(), message)
-    assert difference(after(*TO_SECOND_PICTURE, " "), after()) is None
+    assert not has_text(board := after(), message)
+    assert difference(after(*TO_SECOND_PICTURE, " "), board) is None
 
 
 @pytest.mark.parametrize("level", [0, 120, 255])
