@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Operand, Value
+from retrobuild.compiler.check.operations import exceptions
 from retrobuild.compiler.check.syntax import calls, expressions, functions, statements
 from retrobuild.compiler.tree.types import Type
 
@@ -35,6 +36,9 @@ class Checker(Builder):
         keywords: Mapping[str, Operand] | None = None,
     ) -> Operand:
         return calls.call(self, function, operands, keywords)
+
+    def fault(self, reason: str, cls: type, message: Callable[[], Operand] | str = "") -> None:
+        exceptions.fault(self, reason, cls, message)
 
     def check_waiting(self) -> None:
         functions.check_waiting(self)

@@ -1,7 +1,8 @@
 """How the checker says no. The builder adds the place; the rest give the reason and a hint."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from typing import Literal, NamedTuple
 
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.tree import types
@@ -15,19 +16,36 @@ _INSTEAD = {
 }
 
 
+class Remedy(NamedTuple):
+    """Another way to read some code, which is tried if the program is refused as it stands."""
+
+    kind: Literal["split a name", "a dict is a record", "distrust an annotation", "check stores"]
+    subject: Hashable = None
+
+
 class Refused(Exception):
     def __init__(self, message: str, hint: str = "") -> None:
         self.message = message
         self.hint = hint
         self.span: Span | None = None
-
-
-class Unsettled(Refused):
-    """A type is not known yet. If a line was refused earlier, that one may have been its source."""
+        self.remedies: set[Remedy] = set()
 
 
 class Mismatch(Refused):
     """A value is not of the type that its place needs."""
+
+    between: tuple[types.Type, ...] = ()
+    is_explained = False
+
+
+class NoValue(Exception):
+    """No value has been seen to get here, such as an item of a list that nothing has filled.
+
+    The code that follows cannot run, as far as this pass knows, and so it is not checked.
+    """
+
+    def __init__(self, reason: str = "NO VALUE") -> None:
+        self.reason = reason
 
 
 class AlreadyRefused(Exception):
@@ -52,14 +70,12 @@ def mismatch(wanted: types.Type, found: types.Type) -> Refused:
         (types.BOOL, types.INT): "compare it, as in `n != 0`",
     }
     hint = hints.get((wanted, found), "")
-    if isinstance(wanted, types.ListType) and isinstance(found, types.ListType):
-        hint = "the items must have the very same type; a comprehension makes a converted copy"
-    if found == types.NONE:
-        hint = f"to allow None, declare it as `{types.describe(wanted)} | None`"
-    return Mismatch(
+    refused = Mismatch(
         f"expected {types.describe(wanted)}, but this is {types.describe(found)}",
-        hint or "a variable, list or parameter holds one type only",
+        hint or "a variable, a field or a list holds one type at a time",
     )
+    refused.between = wanted, found
+    return refused
 
 
 def no_floats() -> Refused:
@@ -73,34 +89,8 @@ def no_files(what: str) -> Refused:
     )
 
 
-def no_closures(name: str) -> Refused:
-    return Refused(
-        f"closures are not supported, and {name} would be one",
-        "define the function at module level, and pass it what it needs",
-    )
-
-
 def not_in_library(name: str) -> Refused:
     if name in ("random.random", "random.uniform", "random.gauss"):
         return Refused(f"{name} gives a float, and floats are not supported", "use random.randint")
     hint = _INSTEAD.get(name, "docs/language.md lists the modules that a game can use")
     return Refused(f"{name} is not supported", hint)
-
-
-def no_type_variables(span: Span | None = None) -> Refused:
-    refused = Refused("type variables are not supported", "write it out for each type")
-    refused.span = span
-    return refused
-
-
-def only_none(name: str) -> Refused:
-    return Refused(
-        f"{name} would only ever be None", f"declare it, as in `{name}: int | None = None`"
-    )
-
-
-def no_mutable(kind: str) -> Refused:
-    return Refused(
-        f"a {kind} must be a constant",
-        "use a list, indexed by number or searched with `in`, or a dataclass",
-    )

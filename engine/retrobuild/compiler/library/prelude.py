@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from retrobuild.api.directives import inline
 from retrobuild.api.sizes import i32
+from retrobuild.compiler.library.internals import catches
 
 T = TypeVar("T")
 
@@ -44,10 +45,34 @@ def parse_int(text: str) -> int:
     sign = -1 if figures.startswith("-") else 1
     if sign < 0 or figures.startswith("+"):
         figures = figures[1:]
-    assert figures != "" and all(each in "0123456789" for each in figures), "NOT A NUMBER"
+    assert figures != "" and all(each in "0123456789" for each in figures), (
+        "NOT A NUMBER",
+        ValueError,
+        f"invalid literal for int() with base 10: {text!r}",
+    )
     number = 0
     for figure in figures:
         number = number * 10 + sign * "0123456789".find(figure)
+    return number
+
+
+def parse_in_base(text: str, base: int) -> int:
+    figures, digits = text.strip().lower(), "0123456789abcdefghijklmnopqrstuvwxyz"[:base]
+    sign = -1 if figures.startswith("-") else 1
+    if sign < 0 or figures.startswith("+"):
+        figures = figures[1:]
+    figures = figures.removeprefix(
+        "0b" if base == 2 else "0o" if base == 8 else "0x" * (base == 16)
+    )
+    assert 2 <= base <= 36, "BAD BASE"
+    assert figures != "" and all(each in digits for each in figures), (
+        "NOT A NUMBER",
+        ValueError,
+        f"invalid literal for int() with base {base}: {text!r}",
+    )
+    number = 0
+    for figure in figures:
+        number = number * base + sign * digits.find(figure)
     return number
 
 
@@ -87,12 +112,27 @@ def grouped(figures: str) -> str:
     return figures
 
 
+# Exceptions
+
+
+@inline
+def titled(name: str, message: str) -> str:
+    return f"{name}: {message}" if message else name
+
+
+@inline
+def bracketed_count(start: str, count: int) -> str:
+    return f"{start}{count})"
+
+
 # Lists
 
 
 @inline
 def index(items: Sequence[T], wanted: T, start: int = 0) -> int:
     place = start if start >= 0 else max(start + len(items), 0)
+    if catches(ValueError):
+        assert wanted in items[place:], ("NOT FOUND", ValueError, f"{wanted!r} is not in list")
     while items[place] != wanted:
         place += 1
     return place
@@ -100,6 +140,8 @@ def index(items: Sequence[T], wanted: T, start: int = 0) -> int:
 
 @inline
 def remove(items: list[T], unwanted: T) -> None:
+    if catches(ValueError):
+        assert unwanted in items, ("NOT FOUND", ValueError, "list.remove(x): x not in list")
     del items[index(items, unwanted)]
 
 
@@ -155,8 +197,3 @@ def shortest(rows: list[Any]) -> int:
 @inline
 def column(rows: list[Any], place: int) -> tuple[Any, ...]:
     return tuple(row[place] for row in rows)
-
-
-@inline
-def distinct(items: list[T]) -> list[T]:
-    return [item for place, item in enumerate(items) if index(items, item) == place]

@@ -19,7 +19,7 @@ def seed(a: int | None = None) -> None:
 
 @inline
 def randint(a: int, b: int) -> int:
-    assert a <= b, "EMPTY RANGE"
+    assert a <= b, ("EMPTY RANGE", ValueError, "empty range")
     return chance.randint(a, b)
 
 
@@ -35,7 +35,8 @@ def randrange(start: int, stop: int | None = None, step: int | None = None) -> i
 
 @inline
 def choice(seq: Sequence[T]) -> T:
-    return seq[_below(len(seq))]
+    assert len(seq), ("EMPTY RANGE", IndexError, "Cannot choose from an empty sequence")
+    return seq[chance.randint(0, len(seq) - 1)]
 
 
 @inline
@@ -64,7 +65,11 @@ def _weighted_place(shares: list[int]) -> int:
 def sample(population: Sequence[T], k: int) -> list[T]:
     """CPython deals from a pool if that is smaller than a set of k would be, or else redraws."""
     size = len(population)
-    assert 0 <= k <= size, "BAD SAMPLE"
+    assert 0 <= k <= size, (
+        "BAD SAMPLE",
+        ValueError,
+        "Sample larger than population or is negative",
+    )
     largest_pool = 21 if k <= 5 else 85 if k <= 21 else 277 if k <= 85 else 1045
     pool = list(range(min(size, largest_pool) if size <= largest_pool else 0))
     places = [-1] * k
@@ -81,5 +86,5 @@ def sample(population: Sequence[T], k: int) -> list[T]:
 
 @inline
 def _below(count: int) -> int:
-    assert count > 0, "EMPTY RANGE"
+    assert count > 0, ("EMPTY RANGE", ValueError, "empty range")
     return chance.randint(0, count - 1)

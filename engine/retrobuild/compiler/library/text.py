@@ -165,7 +165,7 @@ def shifted(place: int, first: int) -> int:
 
 @inline
 def found(place: int) -> int:
-    assert place >= 0, "NOT FOUND"
+    assert place >= 0, ("NOT FOUND", ValueError, "substring not found")
     return place
 
 
@@ -207,21 +207,21 @@ def translate(text: str, before: str, after: str) -> str:
 
 @inline
 def partition(text: str, sep: str) -> tuple[str, str, str]:
-    assert sep, "BAD SEPARATOR"
+    assert sep, ("BAD SEPARATOR", ValueError, "empty separator")
     place = text.find(sep)
     return (text, "", "") if place < 0 else (text[:place], sep, text[place + len(sep) :])
 
 
 @inline
 def rpartition(text: str, sep: str) -> tuple[str, str, str]:
-    assert sep, "BAD SEPARATOR"
+    assert sep, ("BAD SEPARATOR", ValueError, "empty separator")
     place = rfind(text, sep)
     return ("", "", text) if place < 0 else (text[:place], sep, text[place + len(sep) :])
 
 
 @inline
 def split(text: str, sep: str, maxsplit: int) -> list[str]:
-    assert sep, "BAD SEPARATOR"
+    assert sep, ("BAD SEPARATOR", ValueError, "empty separator")
     pieces: list[str] = []
     while (maxsplit < 0 or len(pieces) < maxsplit) and (place := text.find(sep)) >= 0:
         pieces.append(text[:place])

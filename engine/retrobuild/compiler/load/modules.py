@@ -11,8 +11,28 @@ from retrobuild.compiler.load.effects import Effect
 from retrobuild.errors import UserError
 
 PURE = frozenset(
-    {"__future__", "base64", "collections", "dataclasses", "enum", "functools", "itertools"}
-    | {"math", "operator", "pathlib", "retrobuild", "string", "struct", "typing", "zlib"}
+    {
+        "__future__",
+        "abc",
+        "base64",
+        "collections",
+        "copy",
+        "dataclasses",
+        "enum",
+        "functools",
+        "itertools",
+    }
+    | {
+        "math",
+        "operator",
+        "pathlib",
+        "retrobuild",
+        "string",
+        "struct",
+        "textwrap",
+        "typing",
+        "zlib",
+    }
 )
 """These give the same result on every run, so the build may compute tables with them."""
 BUILT_IN = frozenset({"itertools", "math", "retrobuild", "sys", "time"})

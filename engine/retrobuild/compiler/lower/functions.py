@@ -1,6 +1,7 @@
 """Walks one function's tree. Control flow, variables and calls are here; operations are not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 from retrobuild.compiler import ir, tree
@@ -148,8 +149,10 @@ class _Walker(Builder):
                 return self._choose(node)
             case tree.Generator():
                 return self._generator(node)
-            case tree.New(types.RecordType() as type, fields):
-                return self._new_record(type, [self.value(each) for each in fields])
+            case tree.IsInstance():
+                return self._is_instance(node)
+            case tree.New(types.RecordType() as type, fields, names):
+                return self._new_record(type, dict(zip(names, map(self.value, fields))))
             case tree.New(type, items):
                 return lists.new(self, type, lists.listed([self.value(each) for each in items]))
             case tree.Call() | tree.Intrinsic():
@@ -210,13 +213,26 @@ class _Walker(Builder):
             loops, found.hole, self.value(tree.Blank(node.type.item)) if is_empty else found.item
         )
 
-    def _new_record(self, type: types.RecordType, fields: Sequence[Flat]) -> Flat:
-        for name, field in zip(type.fields, fields):
+    def _is_instance(self, node: tree.IsInstance) -> Flat:
+        record = self.value(node.record)
+        assert isinstance(record.type, types.RecordType)
+        (column,) = layout.field_columns(record, layout.TAG)
+        tag = ir.Item(column, make.ZERO, layout.columns(record.type)[0])
+        numbers = (ir.Constant(record.type.family.classes.index(cls)) for cls in node.classes)
+        return Flat(
+            node.type, (reduce(make.either, (make.compare("==", tag, n) for n in numbers)),)
+        )
+
+    def _new_record(self, type: types.RecordType, fields: Mapping[str, Flat]) -> Flat:
+        for name, field in fields.items():
             self.name_list(field, name)
         name = types.describe(type)
         site = ir.Site(name, self.span, layout.columns(type))
         variable = self.temporary(ir.REFERENCE, name.lower())
-        columns = tuple(ir.Listed((part,)) for part in layout.joined(fields))
+        parts = self.storage.fields(
+            type, {name: it.parts for name, it in fields.items()}, self.span
+        )
+        columns = tuple(ir.Listed((part,)) for part in parts)
         self.emit(ir.New(variable, site, columns, span=self.span))
         return Flat(type, (make.read(variable),))
 

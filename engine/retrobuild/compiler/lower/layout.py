@@ -26,6 +26,7 @@ class Flat:
 
 
 NOTHING = Flat(types.NONE, ())
+TAG = "__class__"
 
 
 def shape(type: Type) -> tuple[ir.Type, ...]:
@@ -39,12 +40,14 @@ def shape(type: Type) -> tuple[ir.Type, ...]:
         case types.EnumType():
             numbers = type.numbers.values() or [0]
             return (ir.Int(min(numbers), max(numbers)),)
-        case types.TupleType():
+        case types.TupleType() | types.CallableType() | types.ExceptionType():
             return tuple(part for item in type.items for part in shape(item))
         case types.OptionalType():
             return (ir.BOOL, *shape(type.inner))
         case types.NoneType():
             return ()
+        case types.NeverType():
+            return (ir.Int(0, 0),)
     return (ir.REFERENCE,)
 
 
@@ -55,23 +58,34 @@ def bounds(type: Type) -> ir.Int:
 
 
 def element(type: Type) -> Type:
-    """A list that is never given an item still needs a column, to have a length."""
     assert isinstance(type, types.ListType)
-    return type.element or types.INT
+    return type.element or types.NEVER
+
+
+def fields(type: Type) -> dict[str, Type]:
+    """First a tag that tells the classes apart, if there are several."""
+    assert isinstance(type, types.RecordType)
+    count, own = len(type.family.classes), type.family.fields
+    is_tagged = count > 1 or not any(map(shape, own.values()))
+    return {TAG: types.IntType("int", ir.Int(0, max(count - 1, 0)))} | own if is_tagged else own
 
 
 def columns(type: Type) -> tuple[ir.Type, ...]:
-    """Of a list, or of an object."""
+    """Of a list, or of an object. A list of None still needs one, to have a length."""
     if isinstance(type, types.RecordType):
-        return tuple(part for field in type.fields.values() for part in shape(field))
-    return shape(element(type))
+        return tuple(part for field in fields(type).values() for part in shape(field))
+    return shape(element(type)) or shape(types.NEVER)
+
+
+def row(item: Flat) -> tuple[ir.Expression, ...]:
+    """An item's parts, one for each column of its list."""
+    return item.parts or (ir.Constant(0),)
 
 
 def field_columns(record: Flat, name: str) -> list[ir.Column]:
-    assert isinstance(record.type, types.RecordType)
-    sizes = [len(shape(type)) for type in record.type.fields.values()]
-    place = list(record.type.fields).index(name)
-    return [ir.Column(record.only, sum(sizes[:place]) + i) for i in range(sizes[place])]
+    sizes = {name: len(shape(type)) for name, type in fields(record.type).items()}
+    start = sum(list(sizes.values())[: list(sizes).index(name)])
+    return [ir.Column(record.only, start + i) for i in range(sizes[name])]
 
 
 def joined(values: Iterable[Flat]) -> tuple[ir.Expression, ...]:
@@ -83,7 +97,7 @@ def pack(items: Sequence[Flat]) -> Flat:
 
 
 def part(whole: Flat, position: int) -> Flat:
-    assert isinstance(whole.type, types.TupleType)
+    assert isinstance(whole.type, types.Product)
     start = sum(len(shape(item)) for item in whole.type.items[:position])
     type = whole.type.items[position]
     return Flat(type, whole.parts[start : start + len(shape(type))])

@@ -23,8 +23,8 @@ def length(items: Flat) -> ir.Expression:
 
 
 def item(items: Flat, position: ir.Expression) -> Flat:
-    parts = zip(columns(items), layout.unbounded(layout.columns(items.type)))
     element = layout.element(items.type)
+    parts = zip(columns(items), layout.unbounded(layout.shape(element)))
     return Flat(element, tuple(ir.Item(column, position, type) for column, type in parts))
 
 
@@ -41,14 +41,14 @@ def new(b: Builder, type: Type, contents: Sequence[ir.Contents] = ()) -> Flat:
 
 
 def listed(items: Sequence[Flat]) -> list[ir.Listed]:
-    return [ir.Listed(column) for column in zip(*(each.parts for each in items))]
+    return [ir.Listed(column) for column in zip(*map(layout.row, items))]
 
 
 def _series(count: ir.Expression, item_at: ItemAt) -> list[ir.Series]:
     """The columns of `[item_at(i) for i in range(count)]`."""
-    counters = [ir.Variable("i", ir.LENGTH) for _ in item_at(make.ZERO).parts]
+    counters = [ir.Variable("i", ir.LENGTH) for _ in layout.row(item_at(make.ZERO))]
     return [
-        ir.Series(counter, make.ZERO, count, item_at(make.read(counter)).parts[column])
+        ir.Series(counter, make.ZERO, count, layout.row(item_at(make.read(counter)))[column])
         for column, counter in enumerate(counters)
     ]
 
@@ -102,13 +102,13 @@ def _settled(b: Builder, items: Flat, *operands: Flat) -> list[Flat]:
 
 def _set_item(b: Builder, type: Type, items: Flat, place: Flat, value: Flat) -> None:
     items, place, value = _settled(b, items, place, value)
-    for column, part in zip(columns(items), value.parts):
+    for column, part in zip(columns(items), layout.row(value)):
         b.emit(ir.SetItem(column, place.only, part, span=b.span))
 
 
 def append(b: Builder, type: Type, items: Flat, value: Flat) -> None:
     items, value = _settled(b, items, value)
-    for column, part in zip(columns(items), value.parts):
+    for column, part in zip(columns(items), layout.row(value)):
         b.emit(ir.Append(column, part, span=b.span))
 
 

@@ -16,6 +16,7 @@ from retrobuild.compiler.lower import iteration, layout, lists, numbers
 from retrobuild.compiler.lower.builder import Builder, Lowering
 from retrobuild.compiler.lower.iteration import Counted, Stream
 from retrobuild.compiler.lower.layout import Flat
+from retrobuild.compiler.tree import types
 from retrobuild.compiler.tree.operators import Operator
 from retrobuild.compiler.tree.types import Type
 
@@ -29,8 +30,11 @@ class _HasEffects(Exception):
 
 def _collect(b: Builder, type: Type, source: Counted | Stream) -> Flat:
     stream = iteration.as_stream(b, source)
+    if stream.item.type == types.NEVER:
+        iteration.each(b, stream, lambda item: None)
+        return lists.new(b, type)
     try:
-        return lists.new(b, type, [_single_loop(b, stream, part) for part in stream.item.parts])
+        return lists.new(b, type, [_single_loop(b, stream, it) for it in layout.row(stream.item)])
     except _HasEffects:
         result = lists.new(b, type)
         iteration.each(b, stream, partial(lists.append, b, type, result))

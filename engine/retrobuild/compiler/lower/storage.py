@@ -1,5 +1,7 @@
 """What exists before the program starts: constants, globals, and objects from the build."""
 
+from collections.abc import Mapping
+
 from retrobuild.compiler import ir, tree
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.ir import make
@@ -14,6 +16,8 @@ class Storage:
     def __init__(self) -> None:
         self._variables: dict[tree.Variable, tuple[ir.Variable, ...]] = {}
         self._sites: dict[tree.Static, ir.Site] = {}
+        self._blanks: dict[types.Family, tree.Static] = {}
+        """Those being made. One that has a field of its own kind points at itself."""
 
     def variables(self, variable: tree.Variable, span: Span) -> tuple[ir.Variable, ...]:
         """One for each part."""
@@ -44,21 +48,36 @@ class Storage:
         assert isinstance(node, tree.Blank), node
         return self._blank(node.type, span)
 
+    def fields(self, type: Type, given: Mapping[str, Parts], span: Span) -> Parts:
+        """Those of a new object."""
+        assert isinstance(type, types.RecordType)
+        classes = type.family.classes
+        tag = ir.Constant(classes.index(type.cls) if type.cls in classes else 0)
+        known = {layout.TAG: (tag,), **given}
+        fields = layout.fields(type).items()
+        return tuple(it for name, own in fields for it in known.get(name) or self._blank(own, span))
+
     def _blank(self, type: Type, span: Span) -> Parts:
         """There is no null, so a reference points at an object that serves no other purpose."""
         match type:
             case types.OptionalType():
                 return (make.FALSE, *self._blank(type.inner, span))
-            case types.TupleType():
+            case types.TupleType() | types.CallableType() | types.ExceptionType():
                 return tuple(part for item in type.items for part in self._blank(item, span))
             case types.StrType():
                 return (ir.TextConstant("", span),)
+            case types.ContainerType():
+                return self._blank(type.entries, span)
             case types.ListType():
                 empty = tree.Static("none", span, types.list_of(type.element))
                 return (ir.Existing(self._site(empty)),)
             case types.RecordType():
-                fields = [tree.Blank(field) for field in type.fields.values()]
-                return (ir.Existing(self._site(tree.Static("none", span, type, fields))),)
+                enclosing = self._blanks.get(type.family)
+                stored = self._blanks[type.family] = enclosing or tree.Static("none", span, type)
+                site = self._site(stored)
+                if not enclosing:
+                    del self._blanks[type.family]
+                return (ir.Existing(site),)
             case types.NoneType():
                 return ()
         return (ir.Constant(int(make.blank(layout.bounds(type)))),)
@@ -75,10 +94,11 @@ class Storage:
     def _columns(self, stored: tree.Static) -> tuple[tuple[int | str | ir.Site, ...], ...]:
         if isinstance(stored.contents, bytes):
             return (tuple(stored.contents),)
-        rows = [self._initial(each, stored.span) for each in stored.contents]
+        values = [self.constant(each, stored.span) for each in stored.contents]
         if isinstance(stored.type, types.RecordType):
-            return tuple((part,) for row in rows for part in row)
-        return tuple(zip(*rows))
+            parts = self.fields(stored.type, dict(zip(stored.names, values)), stored.span)
+            return tuple((_stored(part),) for part in parts)
+        return tuple(zip(*(map(_stored, parts or [make.ZERO]) for parts in values)))
 
     def _initial(self, node: tree.Expression, span: Span) -> list[int | str | ir.Site]:
         return [_stored(part) for part in self.constant(node, span)]

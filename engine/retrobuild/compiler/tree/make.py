@@ -155,7 +155,7 @@ def pack(items: Sequence[Expression], cls: type | None = None) -> Expression:
 
 
 def unpack(whole: Expression) -> list[Expression]:
-    assert isinstance(whole.type, types.TupleType)
+    assert isinstance(whole.type, types.Product)
     if isinstance(packed := unconverted(whole), tree.Pack):
         return list(map(convert, packed.items, whole.type.items))
     return [tree.Part(type, whole, place) for place, type in enumerate(whole.type.items)]

@@ -35,6 +35,7 @@ class Static:
     type: ListType | RecordType
     contents: "Sequence[Expression] | bytes" = ()
     """Constants: the items, or the fields."""
+    names: tuple[str, ...] = ()
 
 
 # Expressions
@@ -78,14 +79,14 @@ class Convert(Expression):
 
 @unique
 class Pack(Expression):
-    """A tuple."""
+    """A tuple, or any other value that is a fixed row of items."""
 
     items: tuple[Expression, ...]
 
 
 @unique
 class Part(Expression):
-    """One item of a tuple."""
+    """One item of such a row."""
 
     whole: Expression
     position: int
@@ -121,9 +122,19 @@ class Generator(Expression):
 
 @unique
 class New(Expression):
-    """A list with these items, or an object with these fields."""
+    """A list with these items, or an object of its type's one class with these fields."""
 
     contents: tuple[Expression, ...]
+    names: tuple[str, ...] = ()
+    """Of the fields. Any others are blank."""
+
+
+@unique
+class IsInstance(Expression):
+    """Whether the object's own class is one of these."""
+
+    record: Expression
+    classes: tuple[type, ...]
 
 
 @unique

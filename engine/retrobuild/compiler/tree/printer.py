@@ -99,8 +99,10 @@ class _Printer:
                 return f"{name}({self._values(operands)})"
             case tree.Intrinsic(_, name, operands):
                 return f"machine.{name}({self._values(operands)})"
-            case tree.New(type, contents):
-                return _display(type, self._values(contents))
+            case tree.IsInstance(_, record, classes):
+                return f"{self._operand(record)} is a {' or '.join(it.__name__ for it in classes)}"
+            case tree.New(type, contents, names):
+                return _display(type, map(self._value, contents), names)
         assert isinstance(node, tree.Generator)
         name, lines = self._local(node, "generator"), self._body(node.body)
         self._generators += [f"{name}: {describe(node.type)} =", *lines]
@@ -139,10 +141,12 @@ class _Printer:
                 first = thing.contents[:_MOST_ITEMS]
                 items = [str(it) if isinstance(it, int) else self._value(it) for it in first]
                 more = ["..."] * (len(thing.contents) > _MOST_ITEMS)
-                start = _display(thing.type, ", ".join(items + more))
+                start = _display(thing.type, items + more, thing.names)
             self.declarations.append(f"{name}: {describe(thing.type)} = {start}")
         return self._globals[thing]
 
 
-def _display(type: types.Type, contents: str) -> str:
-    return f"[{contents}]" if isinstance(type, types.ListType) else f"{describe(type)}({contents})"
+def _display(type: types.Type, contents: Iterable[str], names: Iterable[str]) -> str:
+    if isinstance(type, types.ListType):
+        return f"[{', '.join(contents)}]"
+    return f"{describe(type)}({', '.join(map('{}={}'.format, names, contents))})"

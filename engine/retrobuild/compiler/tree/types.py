@@ -1,6 +1,6 @@
 """The language's types."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -66,10 +66,29 @@ class TupleType:
         vars(self).update(depth=depth, size=len(self.items) + sum(it.size - 1 for it in inner))
 
 
+@dataclass(eq=False)
+class Family:
+    """Classes whose objects can meet in one place. All those objects have the same fields."""
+
+    classes: list[type] = field(default_factory=list)
+    """Those of which the program makes an object."""
+    variables: dict[str, "TypeVariable"] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> dict[str, "Type"]:
+        return {name: each.type for name, each in self.variables.items() if each.type}
+
+
 @dataclass(frozen=True)
 class RecordType:
-    cls: type
-    fields: Mapping[str, "Type"] = field(compare=False)
+    """An object of one of these classes, or of a subclass."""
+
+    bounds: tuple[type, ...]
+    family: Family
+
+    @property
+    def cls(self) -> type:
+        return self.bounds[0]
 
 
 @dataclass(frozen=True)
@@ -106,6 +125,58 @@ class ListType:
         return self.contents.type
 
 
+@dataclass(frozen=True, eq=False)
+class ContainerType:
+    """A dict, a set or the like: a list of its entries, with a class of the library's."""
+
+    cls: type
+    entries: ListType
+    setting: Hashable = None
+    """What it was made with, such as a deque's greatest length."""
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """One of the things that a function value may be."""
+
+    number: int
+    name: str
+    captured: "Type"
+    """What it carries with it, such as a method's `self`."""
+
+
+@dataclass(frozen=True)
+class CallableType:
+    """A number that tells the alternatives apart, and what each of them carries."""
+
+    alternatives: tuple[Alternative, ...]
+    is_generator: bool = False
+    """Each call gives a tuple of the next item, or None at the end."""
+
+    @property
+    def items(self) -> tuple["Type", ...]:
+        numbers = [each.number for each in self.alternatives]
+        tag = IntType("int", ir.Int(min(numbers), max(numbers)))
+        return tag, *(each.captured for each in self.alternatives)
+
+
+@dataclass(frozen=True)
+class ExceptionType:
+    """Its class's number, its message, and an object if one of the classes needs that."""
+
+    classes: tuple[type, ...]
+    state: "Type"
+
+    @property
+    def items(self) -> tuple["Type", ...]:
+        return INT, STR, self.state
+
+
+@dataclass(frozen=True)
+class NeverType:
+    """Of the items of an iterator that has none."""
+
+
 @dataclass(frozen=True)
 class IteratorType:
     """Something that a loop runs through where it stands; no variable of the author's has it."""
@@ -125,14 +196,21 @@ Type = (
     | RecordType
     | ListType
     | OptionalType
+    | ContainerType
+    | CallableType
+    | ExceptionType
+    | NeverType
     | IteratorType
 )
+Product = TupleType | CallableType | ExceptionType
+"""These are a fixed row of `items`."""
 
 INT = IntType("int", ir.I16)
 U8 = IntType("u8", ir.U8)
 I32 = IntType("i32", ir.I32)
 BOOL = BoolType()
 NONE = NoneType()
+NEVER = NeverType()
 STR = StrType()
 
 
@@ -167,8 +245,17 @@ def describe(type: Type | None) -> str:
             return "str"
         case NoneType():
             return "None"
-        case EnumType(cls) | RecordType(cls) | TupleType(_, cls) if cls:
+        case EnumType(cls) | TupleType(_, cls) if cls:
             return cls.__name__
+        case RecordType(classes) | ExceptionType(classes):
+            return " | ".join(cls.__name__ for cls in classes)
+        case ContainerType(cls, ListType(element=TupleType(items))) if hasattr(cls, "items"):
+            return f"{cls.__name__}[{', '.join(map(describe, items))}]"
+        case ContainerType(cls, entries):
+            return f"{cls.__name__}[{describe(entries.element)}]"
+        case CallableType(alternatives, is_generator):
+            names = ", ".join(each.name for each in alternatives)
+            return f"{'generator' if is_generator else 'function'}[{names}]"
         case TupleType():
             return f"tuple[{', '.join(map(describe, type.items))}]"
         case OptionalType():

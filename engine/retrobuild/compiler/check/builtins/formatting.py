@@ -4,6 +4,8 @@ import dataclasses
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from types import FunctionType
+from typing import Any, cast
 
 from retrobuild.compiler import ir, tree
 from retrobuild.compiler.check.core.builder import Builder
@@ -12,9 +14,12 @@ from retrobuild.compiler.check.definitions import classes
 from retrobuild.compiler.check.operations import (
     constants,
     conversions,
+    dispatch,
     enums,
+    exceptions,
     iteration,
     members,
+    records,
     strings,
     subscripts,
 )
@@ -22,6 +27,7 @@ from retrobuild.compiler.check.refusals import Refused, no_floats
 from retrobuild.compiler.library import prelude
 from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.tree.types import ContainerType, ExceptionType, RecordType
 
 COMPUTED = "\0"
 """Stands in a format for a width that is computed."""
@@ -169,11 +175,6 @@ def is_shown_as_number(type: types.Type) -> bool:
     return is_number or isinstance(type, types.IntType)
 
 
-def _own_text(type: types.Type, as_repr: bool) -> Callable[..., object] | None:
-    plain = None if as_repr else members.method_of(type, "__str__")
-    return plain or members.method_of(type, "__repr__")
-
-
 def show(b: Builder, operand: Operand, *, as_repr: bool = False) -> Operand:
     """`str(operand)`, or `repr(operand)`."""
     convert = repr if as_repr else str
@@ -189,29 +190,33 @@ def show(b: Builder, operand: Operand, *, as_repr: bool = False) -> Operand:
         case types.OptionalType():
             if_present = partial(show, b, make.content(value), as_repr=as_repr)
             return conversions.choose(b, make.has_value(value), if_present, lambda: Known("None"))
+        case types.NoneType():
+            return Known("None")
+        case ExceptionType() if not as_repr:
+            return exceptions.text_of(b, value)
+        case RecordType() | ContainerType():
+            way = partial(_text_method, as_repr)
+            return dispatch.by_class(
+                b, value, lambda it: way(it) or it, partial(_show_object, b, as_repr)
+            )
         case types.BoolType():
             return conversions.choose(b, value, lambda: Known("True"), lambda: Known("False"))
         case types.EnumType():
-            if not as_repr and (method := members.method_of(value.type, "__str__")):
+            if not as_repr and (method := members.written(value.type.cls, "__str__")):
                 return b.call(method, value)
             if is_shown_as_number(value.type) and not as_repr:
                 return strings.digits(value)
             return enums.text(b, value, value.type, as_repr)
-        case _ if own := _own_text(value.type, as_repr):
-            return b.call(own, value)
+        case types.TupleType(_, cls) if cls and (name := _text_method(as_repr, cls)):
+            return b.call(name, value)
         case types.TupleType(_, None):
             items = make.unpack(b.keep(value))
             return _bracketed(
                 b, "(", [("", item) for item in items], ",)" if len(items) == 1 else ")"
             )
         case types.TupleType(_, cls) if cls:
-            named = zip(members.field_names(value.type), make.unpack(b.keep(value)))
+            named = zip(cast(Any, cls)._fields, make.unpack(b.keep(value)))
             return _bracketed(b, f"{cls.__name__}(", [(f"{n}=", item) for n, item in named], ")")
-        case types.RecordType(cls) if vars(cls).get("__repr__"):
-            value = b.keep(value)
-            shown = [each.name for each in dataclasses.fields(cls) if each.repr]
-            fields = [(f"{name}=", members.field(value, name)) for name in shown]
-            return _bracketed(b, f"{cls.__qualname__}(", fields, ")")
         case types.ListType(kind="list" | "tuple" as kind):
             value = b.keep(value)
             inside = joined(b, Known(", "), value, partial(show, b, as_repr=True))
@@ -221,6 +226,27 @@ def show(b: Builder, operand: Operand, *, as_repr: bool = False) -> Operand:
             end = conversions.choose(b, is_single, lambda: Known(",)"), lambda: Known(")"))
             return concatenate(b, [Known("("), inside, end])
     raise Refused(f"{types.describe(value.type)} cannot be shown as text", "show its parts instead")
+
+
+def _text_method(as_repr: bool, cls: type) -> FunctionType | None:
+    plain = None if as_repr else members.written(cls, "__str__")
+    return plain or members.written(cls, "__repr__")
+
+
+def _show_object(b: Builder, as_repr: bool, value: Value, cls: type) -> Operand:
+    if method := _text_method(as_repr, cls):
+        name = "__repr__" if method is members.written(cls, "__repr__") else "__str__"
+        return b.apply(dispatch.bound(value, cls, name))
+    if issubclass(cls, BaseException) and not as_repr:
+        return members.field(value, records.MESSAGE)
+    if not classes.look_up(cls, "__repr__"):
+        raise Refused(
+            f"{cls.__name__} cannot be shown as text", "give it a __repr__, or show its parts"
+        )
+    value, fields = b.hold(value), dataclasses.fields(classes.definer(cls, "__repr__"))
+    with b.expansion(cls, "__repr__"):
+        shown = [(f"{it.name}=", members.field(value, it.name)) for it in fields if it.repr]
+        return _bracketed(b, f"{cls.__qualname__}(", shown, ")")
 
 
 def _bracketed(b: Builder, start: str, items: Sequence[tuple[str, Value]], end: str) -> Operand:

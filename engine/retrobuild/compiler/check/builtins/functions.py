@@ -3,16 +3,24 @@
 import ast
 import dataclasses
 import functools
-import inspect
 import typing
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from typing import Any, Literal
 
 from retrobuild.api.chance import randint
 from retrobuild.compiler import ir, tree
-from retrobuild.compiler.check.builtins import formatting, sorting, system
+from retrobuild.compiler.check.builtins import (
+    constructors,
+    formatting,
+    internal,
+    reflection,
+    sorting,
+    system,
+)
 from retrobuild.compiler.check.core import unification
-from retrobuild.compiler.check.core.arguments import bind
+from retrobuild.compiler.check.core.arguments import bind, signature_of
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     NOTHING,
@@ -22,7 +30,6 @@ from retrobuild.compiler.check.core.operands import (
     Partial,
     Value,
     all_plain,
-    is_lazy,
     is_text,
 )
 from retrobuild.compiler.check.definitions import purity
@@ -31,6 +38,7 @@ from retrobuild.compiler.check.operations import (
     comparisons,
     constants,
     conversions,
+    dispatch,
     iteration,
     members,
     records,
@@ -38,11 +46,11 @@ from retrobuild.compiler.check.operations import (
     sequences,
     strings,
 )
-from retrobuild.compiler.check.refusals import Refused, no_files, no_floats, no_mutable
-from retrobuild.compiler.library import prelude
+from retrobuild.compiler.check.refusals import Refused, no_files, no_floats
+from retrobuild.compiler.library import iterators, prelude
 from retrobuild.compiler.library.alphabet import MADE_BY_CHR, PRINTABLE_ASCII
 from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import ListType, Type
+from retrobuild.compiler.tree.types import ListType, TupleType, Type
 
 _ZERO, _ONE, _EMPTY = Known(0), Known(1), Known("")
 _CODE_POINT = types.IntType("a code point", ir.LENGTH)
@@ -53,8 +61,12 @@ def _is_width(function: object) -> bool:
     return typing.get_origin(function) is typing.Annotated and typing.get_args(function)[0] is int
 
 
+def _width(b: Builder, function: object) -> Type:
+    return b.unit.annotations.resolve(function, {}) or types.INT
+
+
 def is_builtin(function: object) -> bool:
-    return _is_width(function) or any(function is each for each in _COMPILERS)
+    return id(function) in _IDENTITIES or _is_width(function)
 
 
 def requirements(function: object) -> Mapping[int | str, Type]:
@@ -66,7 +78,7 @@ def requirements(function: object) -> Mapping[int | str, Type]:
 
 def hints(b: Builder, function: object, expected: Type | None) -> Mapping[int | str, Type]:
     if _is_width(function):
-        return {0: b.unit.annotations.resolve(function, {})}
+        return {0: _width(b, function)}
     is_arithmetic = any(function is each for each in (sum, min, max, abs, divmod))
     is_collection = any(function is each for each in (list, tuple, sorted))
     if is_arithmetic and types.is_wide(expected):
@@ -78,14 +90,10 @@ def unknown(function: Any) -> Refused:
     name = getattr(function, "__name__", repr(function))
     if any(function is each for each in (float, complex, round)):
         return no_floats()
-    if any(function is each for each in (dict, set, frozenset)):
-        return no_mutable(name)
     if function is bytearray:
         return Refused("bytearray is not supported", "use a list[u8], with u8 from retrobuild")
     if function is open:
         return no_files("open")
-    if function is super:
-        return Refused("inheritance is not supported", "hold the other object in a field")
     if getattr(function, "__module__", None) == "builtins":
         return Refused(
             f"the built-in {name} is not supported", "docs/language.md lists those that are"
@@ -106,14 +114,13 @@ def call(
     expected: Type | None,
 ) -> Operand:
     if _is_width(function) and len(operands) == 1 and not keywords:
-        width = b.unit.annotations.resolve(function, {})
-        return conversions.coerce(b, _int(b, None, operands[0]), width)
+        return conversions.coerce(b, _int(b, None, operands[0]), _width(b, function))
     if function in _FOLDED and all_plain(*operands, *keywords.values()):
-        return constants.fold(function, *operands, **keywords)
+        with suppress(Refused) if b.catches() else nullcontext():
+            return constants.fold(function, *operands, **keywords)
     compiler = _COMPILERS.get(function, _int)
-    parameters = list(inspect.signature(compiler).parameters.values())[2:]
-    bind(function.__name__, inspect.Signature(parameters), operands, keywords)
-    return compiler(b, expected, *operands, **keywords)
+    bind(function.__name__, signature_of(compiler), operands, keywords)
+    return compiler(b, None if expected == types.NEVER else expected, *operands, **keywords)
 
 
 # Numbers
@@ -147,8 +154,13 @@ def _pow(
     return b.call(prelude.modular_power, base, exponent, mod)
 
 
-def _int(b: Builder, expected: Type | None, value: Operand, /) -> Operand:
+def _int(
+    b: Builder, expected: Type | None, value: Operand = _ZERO, /, base: Operand | None = None
+) -> Operand:
     value = b.present(value)
+    if base:
+        b.promise(ir.I16)
+        return b.call(prelude.parse_in_base, value, base)
     if is_text(value):
         b.promise(ir.I16)
         return b.call(prelude.parse_int, value)
@@ -167,8 +179,8 @@ def _randint(b: Builder, expected: Type | None, low: Operand, high: Operand) -> 
     return b.perform(make.operation("between", types.INT, drawn, *ends), "drawn")
 
 
-def _bool(b: Builder, expected: Type | None, value: Operand, /) -> Operand:
-    return conversions.truth(b, value)
+def _bool(b: Builder, expected: Type | None, value: Operand = _ZERO, /) -> Operand:
+    return dispatch.truth(b, value)
 
 
 def _extreme(operator: Literal["min", "max"]) -> Callable[..., Operand]:
@@ -183,7 +195,12 @@ def _extreme(operator: Literal["min", "max"]) -> Callable[..., Operand]:
     ) -> Operand:
         ranking = sorting.key_function(b, key)
         items = [b.present(each) for each in (first, *others)]
-        if not others and isinstance(first, Value) and isinstance(first.type, types.TupleType):
+        if (
+            not others
+            and isinstance(first, Value)
+            and isinstance(first.type, TupleType)
+            and first.type.items
+        ):
             items = [*make.unpack(first)]
         elif not others:
             return comparisons.extreme(b, operator, first, ranking, default)
@@ -252,7 +269,7 @@ def _ord(b: Builder, expected: Type | None, character: Operand, /) -> Operand:
     text = conversions.as_text(b, character)
     if b.modules.is_own(b.scope.file) and not strings.is_character(text):
         text = b.share(text)
-        b.require(make.compare("==", make.length(text), make.ONE), "BAD LENGTH")
+        b.require(make.compare("==", make.length(text), make.ONE), "BAD LENGTH", TypeError)
     return strings.code(text)
 
 
@@ -287,8 +304,10 @@ def _len(b: Builder, expected: Type | None, items: Operand, /) -> Operand:
             return Known(len(parts))
         case Value():
             return make.length(iteration.as_sequence(b, items))
+    if not (isinstance(items, Iterator) and items.type.is_counted):
+        return _len(b, None, conversions.as_value(b, items))
     b.promise(ir.I16)
-    return make.length(iteration.as_counted(b, items).source)
+    return make.length(items.source)
 
 
 def _range(
@@ -326,17 +345,19 @@ def _map(
 
 def _filter(b: Builder, expected: Type | None, test: Operand, items: Operand, /) -> Operand:
     judge = sorting.key_function(b, test) or (lambda item: item)
-    return iteration.mapped(b, items, b.keep, lambda item: conversions.truth(b, judge(item)))
+    return iteration.mapped(b, items, b.keep, lambda item: dispatch.truth(b, judge(item)))
 
 
 def _zip(
     b: Builder, expected: Type | None, first: Operand, /, *others: Operand, strict: Operand = _ZERO
 ) -> Operand:
     iterators = [iteration.as_counted(b, each) for each in (first, *others)]
-    return iteration.zipped(b, iterators, b.hold(conversions.truth(b, strict)))
+    return iteration.zipped(b, iterators, b.hold(dispatch.truth(b, strict)))
 
 
 def _reversed(b: Builder, expected: Type | None, items: Operand, /) -> Operand:
+    if method := members.special_method(items, "__reversed__"):
+        return b.apply(method)
     return iteration.backwards(b, iteration.as_counted(b, items))
 
 
@@ -373,9 +394,23 @@ def _test(operator: Literal["any", "all"]) -> Callable[..., Operand]:
 def _next(
     b: Builder, expected: Type | None, items: Operand, default: Operand | None = None, /
 ) -> Operand:
-    if not (isinstance(items, Iterator) and is_lazy(items)):
-        raise Refused("next takes a generator expression", "index the list instead")
-    return reductions.first(b, items, default)
+    if method := members.special_method(items, "__next__"):
+        return b.call(iterators.next_or, items, default) if default else b.apply(method)
+    is_stored = isinstance(items, Value) and iteration.is_generator(items.type)
+    if not (is_stored or isinstance(items, Iterator)):
+        raise Refused("next takes an iterator", "wrap it in iter(...), or index the list")
+    return reductions.first(b, iteration.as_iterator(b, items), default)
+
+
+def _iter(b: Builder, expected: Type | None, items: Operand, /) -> Operand:
+    if method := members.special_method(items, "__iter__"):
+        items = b.apply(method)
+        if members.special_method(items, "__next__"):
+            items = b.call(iterators.until_stopped, items)
+    is_ready = isinstance(items, Value) and iteration.is_generator(items.type)
+    if isinstance(items, Iterator):
+        return replace(items, origin=items.origin or b.node)
+    return items if is_ready else b.call(iterators.each_of, iteration.as_sequence(b, items))
 
 
 def _replace(b: Builder, expected: Type | None, record: Operand, /, **changes: Operand) -> Operand:
@@ -383,11 +418,7 @@ def _replace(b: Builder, expected: Type | None, record: Operand, /, **changes: O
 
 
 def _partial(b: Builder, expected: Type | None, function: Operand, /, *given: Operand) -> Operand:
-    if isinstance(function, Partial):
-        return Partial(function.function, (*function.arguments, *given))
-    if not (isinstance(function, Known) and inspect.isfunction(function.constant)):
-        raise Refused("partial needs a function of the game's own")
-    return Partial(function.constant, given) if given else function
+    return Partial(function, given) if given else function
 
 
 _COMPILERS: dict[Any, Callable[..., Operand]] = {
@@ -404,6 +435,7 @@ _COMPILERS: dict[Any, Callable[..., Operand]] = {
     hex: _in_base("x"),
     input: _input,
     int: _int,
+    iter: _iter,
     len: _len,
     list: _collector("list"),
     map: _map,
@@ -425,5 +457,9 @@ _COMPILERS: dict[Any, Callable[..., Operand]] = {
     dataclasses.replace: _replace,
     functools.partial: _partial,
     **system.COMPILERS,
+    **reflection.COMPILERS,
+    **internal.COMPILERS,
+    **constructors.COMPILERS,
 }
+_IDENTITIES = set(map(id, _COMPILERS))
 _FOLDED = (abs, bool, chr, divmod, int, len, max, min, ord, range, str)

@@ -4,24 +4,24 @@ Each `set` gets a number and globals for its arguments. Calling the hook tests t
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from retrobuild.api.directives import Hook
 from retrobuild.compiler import tree
-from retrobuild.compiler.check.core.builder import Builder
+from retrobuild.compiler.check.core import unification
+from retrobuild.compiler.check.core.builder import Builder, Frame
 from retrobuild.compiler.check.core.operands import (
     NOTHING,
     Known,
-    Lambda,
     Operand,
     Partial,
     is_none,
 )
 from retrobuild.compiler.check.core.unit import HookState, Unit
 from retrobuild.compiler.check.operations import conversions, sequences
-from retrobuild.compiler.check.refusals import no_closures
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import ListType, RecordType, TupleType, Type
+from retrobuild.compiler.tree.types import TypeVariable
 
 
 def _state(unit: Unit, hook: Hook) -> HookState:
@@ -33,15 +33,19 @@ def _state(unit: Unit, hook: Hook) -> HookState:
 
 def assign(b: Builder, hook: Hook, function: Operand) -> Operand:
     state = _state(b.unit, hook)
-    if isinstance(function, Lambda):
-        raise no_closures("this lambda")
     if is_none(function):
         b.assign(state.selector, make.ZERO)
         return NOTHING
-    if isinstance(function, Partial):
+    if isinstance(function, Partial) and isinstance(function.function, Known):
         function = Partial(function.function, tuple(_store(b, it) for it in function.arguments))
-    with b.capture() as call:
-        b.apply(function)
+    else:
+        function = _store(b, function)
+    # The call goes into a function of its own, outside every handler.
+    scope = replace(b.scope, context=b.origin("hook"))
+    caller = b.__class__(b.unit, scope, Frame(TypeVariable(types.NONE)), b.span)
+    caller.in_library = True
+    with caller.path() as call:
+        caller.apply(function, expected=types.NEVER)
     state.calls.append(tuple(call))
     b.assign(state.selector, make.number(len(state.calls)))
     return NOTHING
@@ -51,7 +55,7 @@ def _store(b: Builder, operand: Operand) -> Operand:
     if isinstance(operand, Known):
         return operand
     value = conversions.as_value(b, operand)
-    if not _has_object(value.type):
+    if not unification.has_objects(value.type):
         variable = tree.Variable("hooked", value.type, tree.Blank(value.type))
         b.assign(variable, value)
         return make.read(variable)
@@ -61,12 +65,6 @@ def _store(b: Builder, operand: Operand) -> Operand:
     cell = tree.Existing(type, tree.Static("hooked", b.span, type))
     b.change("replace", cell, tree.New(type, (b.hold(value),)))
     return sequences.item(cell, make.ZERO)
-
-
-def _has_object(type: Type | None) -> bool:
-    if isinstance(type := types.without_none(type), TupleType):
-        return any(map(_has_object, type.items))
-    return isinstance(type, ListType | RecordType)
 
 
 def call(b: Builder, hook: Hook) -> Operand:

@@ -1,12 +1,11 @@
 """The methods of lists, tuples and constant dicts. `text_methods` has those of strings."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from retrobuild.api.directives import Hook
 from retrobuild.compiler.check.builtins import hooks, sorting, text_methods
-from retrobuild.compiler.check.core.arguments import bind, is_in_library
+from retrobuild.compiler.check.core.arguments import bind, is_in_library, signature_of
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     NOTHING,
@@ -19,6 +18,7 @@ from retrobuild.compiler.check.core.operands import (
     is_text,
 )
 from retrobuild.compiler.check.operations import (
+    attributes,
     constants,
     conversions,
     iteration,
@@ -28,7 +28,7 @@ from retrobuild.compiler.check.operations import (
     sequences,
     tables,
 )
-from retrobuild.compiler.check.refusals import Refused, no_mutable
+from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.library import prelude
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ListType, Type
@@ -60,8 +60,6 @@ def call(
         available = _DICT_METHODS
     elif isinstance(receiver, Known) and isinstance(receiver.constant, dict | set | frozenset):
         available = _DICT_METHODS if isinstance(receiver.constant, dict) else {}
-        if name not in available:
-            raise no_mutable(type(receiver.constant).__name__)
     elif all_plain(receiver, *operands, *keywords.values()) and isinstance(receiver, Known):
         result = constants.fold(
             lambda it, *a, **k: getattr(it, name)(*a, **k), receiver, *operands, **keywords
@@ -81,14 +79,17 @@ def call(
         receiver = iteration.as_sequence(b, receiver)
         is_list = sequences.list_type(receiver).kind == "list"
         available = _LIST_METHODS if is_list else _SEQUENCE_METHODS
+    if name not in available and isinstance(receiver, Known | InnerDict) and not is_text(receiver):
+        return b.apply(
+            attributes.read(b, conversions.as_value(b, receiver), name), operands, keywords
+        )
     if name not in available:
         hint = f"there are {', '.join(sorted(it for it in available if it[0] != '_'))}"
         raise Refused(f"the method {name} is not supported here", hint)
     compiler = available[name]
     if is_in_library(compiler):
         return b.call(compiler, receiver, *operands, keywords=keywords)
-    parameters = list(inspect.signature(compiler).parameters.values())[2:]
-    bind(name, inspect.Signature(parameters), operands, keywords)
+    bind(name, signature_of(compiler), operands, keywords)
     return compiler(b, receiver, *operands, **keywords) or NOTHING
 
 
@@ -106,7 +107,8 @@ def _insert(b: Builder, items: Value, index: Operand, item: Operand, /) -> None:
 
 def _pop(b: Builder, items: Value, index: Operand = _LAST, /) -> Operand:
     items = b.hold(items)
-    place = b.hold(sequences.position(b, conversions.as_int(b, index), make.length(items)))
+    message = "pop from empty list" if index is _LAST else "pop index out of range"
+    place = b.hold(sequences.position(b, conversions.as_int(b, index), make.length(items), message))
     item = b.hold(sequences.item(items, place))
     b.change("delete", items, place)
     return item

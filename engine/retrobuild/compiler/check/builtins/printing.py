@@ -6,12 +6,19 @@ from functools import partial
 from retrobuild.compiler import tree
 from retrobuild.compiler.check.builtins import formatting
 from retrobuild.compiler.check.core.builder import Builder
-from retrobuild.compiler.check.core.operands import NOTHING, Known, Operand, Value, is_none
+from retrobuild.compiler.check.core.operands import (
+    NOTHING,
+    Iterator,
+    Known,
+    Operand,
+    Value,
+    is_none,
+)
 from retrobuild.compiler.check.definitions import classes
 from retrobuild.compiler.check.operations import conversions, iteration, members, reductions
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import ListType
+from retrobuild.compiler.tree.types import StrType, TupleType
 
 _DEFAULTS = {"sep": " ", "end": "\n"}
 
@@ -49,7 +56,7 @@ def show(
 
 def unpacked(b: Builder, items: Operand) -> Operand:
     """A starred argument's items, as they are now."""
-    is_list = isinstance(items, Value) and isinstance(types.without_none(items.type), ListType)
+    is_list = isinstance(items, Value) and not isinstance(items.type, TupleType | StrType)
     return (
         items if isinstance(items, Known | Value) and not is_list else reductions.collect(b, items)
     )
@@ -57,8 +64,10 @@ def unpacked(b: Builder, items: Operand) -> Operand:
 
 def runs_code(b: Builder, items: Operand) -> bool:
     """Whether showing one of them calls a method, which might change the rest."""
-    with b.capture():
-        return members.has_method(iteration.as_iterator(b, items).type.item, classes.TEXT_METHODS)
+    if isinstance(items, Known):
+        return False  # Nothing can change a constant.
+    type = items.type.item if isinstance(items, Iterator) else conversions.type_of(b, items)
+    return members.has_method(type, classes.TEXT_METHODS)
 
 
 def _write_in_turn(

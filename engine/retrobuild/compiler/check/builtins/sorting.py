@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from retrobuild.compiler import tree
+from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Known, Operand, Value, truth_value
 from retrobuild.compiler.check.definitions import classes
 from retrobuild.compiler.check.operations import (
     conversions,
+    dispatch,
     iteration,
     members,
     reductions,
@@ -32,13 +34,13 @@ def applier(b: Builder, function: Operand) -> Callable[[Value], Value]:
 
 def sort_new(b: Builder, items: Value, key: Operand, reverse: Operand) -> None:
     """For a list that nothing else can reach yet."""
-    descending = b.hold(conversions.truth(b, reverse))
+    descending = b.hold(dispatch.truth(b, reverse))
     _sort(b, b.hold(items), key_function(b, key), descending)
 
 
 def sort_in_place(b: Builder, items: Value, key: Operand, reverse: Operand) -> None:
     """CPython empties a list while it sorts it, and fails if it is not still empty afterwards."""
-    items, descending = b.hold(items), b.hold(conversions.truth(b, reverse))
+    items, descending = b.hold(items), b.hold(dispatch.truth(b, reverse))
     ranking, is_seen = key_function(b, key), ("the sorted list is seen", b.span)
     if b.unit.inference.knows(is_seen):
         taken = sequences.derived(b, "copy", items)
@@ -64,6 +66,8 @@ def _sort(b: Builder, items: Value, ranking: Ranking, descending: Value) -> list
             return result
 
         ranks = reductions.collect(b, iteration.mapped(b, items, rank))
+    elif inference.peek(sequences.list_type(items).contents) is None:
+        return asking
     elif not types.is_number(sequences.item_type(items)):
         ranks = sequences.derived(b, "copy", items)
     else:
@@ -74,7 +78,7 @@ def _sort(b: Builder, items: Value, ranking: Ranking, descending: Value) -> list
     with b.capture() as steps:
         b.call(prelude.sort_by, items, ranks, truth_value(descending))
     b.emit(*steps)
-    if members.has_method(sequences.item_type(ranks), classes.ORDER_METHODS):
+    if members.has_method(ranks.type, classes.ORDER_METHODS):
         # Which pairs are compared, and how often, differs even between versions of CPython.
         message = "this sort calls a comparison method that changes or prints something"
         problem = Problem(b.span, message, "let the method only compare")

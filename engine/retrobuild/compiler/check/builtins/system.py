@@ -16,8 +16,8 @@ from retrobuild.compiler.check.core.operands import (
     is_none,
     is_optional,
 )
-from retrobuild.compiler.check.operations import conversions
-from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.check.operations import conversions, exceptions
+from retrobuild.compiler.check.refusals import NoValue, Refused
 from retrobuild.compiler.library import random, sys, time
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import Type
@@ -30,15 +30,16 @@ def exit(b: Builder, expected: Type | None, code: Operand = NOTHING, /) -> Opera
         code = b.hold(code)
         with b.when(make.has_value(code)):
             exit(b, None, make.content(code))
-    elif is_none(code):
-        pass
+        code = NOTHING
+    if is_none(code):
+        exceptions.exit(b, None)
     elif not types.is_number(conversions.type_of(b, code)):
-        b.call(b.modules.runtime("exit_saying"), formatting.show(b, code))
-    elif make.number_in(status := conversions.as_number(b, code, types.I32)) != 0:
+        exceptions.exit(b, None, formatting.show(b, code))
+    else:
+        status = conversions.as_number(b, code, types.I32)
         lowest_byte = make.arithmetic("%", status, make.number(256), types.U8)
-        b.call(b.modules.runtime("exit_with"), lowest_byte)
-    b.fail(None)
-    return NOTHING
+        exceptions.exit(b, None if make.number_in(status) == 0 else lowest_byte)
+    raise NoValue
 
 
 def _sleep(b: Builder, expected: Type | None, seconds: Operand, /) -> Operand:
@@ -48,7 +49,7 @@ def _sleep(b: Builder, expected: Type | None, seconds: Operand, /) -> Operand:
         ticks = make.number(round(seconds.constant * _TICKS_A_SECOND))
     else:
         count = b.hold(conversions.as_int(b, seconds))
-        b.require(make.compare(">=", count, make.ZERO), "BAD SLEEP")
+        b.require(make.compare(">=", count, make.ZERO), "BAD SLEEP", ValueError)
         ticks = conversions.saturated(
             make.arithmetic("*", count, make.number(_TICKS_A_SECOND), types.I32)
         )
@@ -74,6 +75,7 @@ def _write(b: Builder, expected: Type | None, text: Operand, /) -> Operand:
 COMPILERS: dict[Any, Callable[..., Operand]] = {
     random.seed: _seed,
     sys.exit: exit,
+    SystemExit: exit,  # Nothing is ever done with one but to raise it.
     sys.flush: lambda b, expected, /: NOTHING,
     sys.setrecursionlimit: lambda b, expected, limit, /: NOTHING,
     sys.write: _write,

@@ -1,13 +1,12 @@
 """Matching arguments to parameters."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from retrobuild.compiler.check.core.operands import Operand
 from retrobuild.compiler.check.refusals import Refused
-from retrobuild.compiler.library import prelude
-from retrobuild.compiler.library import text as text_library
 
 
 def bind(
@@ -25,5 +24,11 @@ def bind(
 
 
 def is_in_library(function: object) -> bool:
-    """Whether it is a built-in or a method that is written in the language."""
-    return getattr(function, "__module__", "") in (prelude.__name__, text_library.__name__)
+    """Whether it is a part of Python that is written in the language."""
+    return getattr(function, "__module__", "").startswith("retrobuild.compiler.library.")
+
+
+@cache
+def signature_of(checker: Callable[..., object]) -> inspect.Signature:
+    """A built-in has the parameters of the function that checks it, apart from the first two."""
+    return inspect.Signature(list(inspect.signature(checker).parameters.values())[2:])

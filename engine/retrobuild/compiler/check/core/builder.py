@@ -11,27 +11,35 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TypeVar, cast
+from functools import reduce
+from typing import NamedTuple, NoReturn, TypeVar, cast
 
 from retrobuild.compiler import ir, tree
-from retrobuild.compiler.check.core.inference import Inferred
+from retrobuild.compiler.check import inference
+from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.operands import (
+    Closure,
     InnerDict,
     Method,
     Operand,
     Partial,
     Scope,
+    Super,
     Value,
+    is_none,
     is_optional,
 )
-from retrobuild.compiler.check.core.unit import Unit
-from retrobuild.compiler.check.refusals import AlreadyRefused, Refused, Unsettled
+from retrobuild.compiler.check.core.unit import Specialisation, Unit
+from retrobuild.compiler.check.definitions import annotations
+from retrobuild.compiler.check.inference import Gathered, Inferred
+from retrobuild.compiler.check.refusals import AlreadyRefused, NoValue, Refused, Remedy
 from retrobuild.compiler.diagnostics import Problem, Span
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.tree import make, types, walk
 from retrobuild.compiler.tree.operators import Operator
-from retrobuild.compiler.tree.types import Type
+from retrobuild.compiler.tree.types import ListType, OptionalType, Type, TypeVariable
 
+T = TypeVar("T")
 AnyOperand = TypeVar("AnyOperand", bound=Operand)
 
 
@@ -39,23 +47,55 @@ AnyOperand = TypeVar("AnyOperand", bound=Operand)
 class Frame:
     """One function body being checked: the function itself, or one inlined in it."""
 
-    context: Hashable
-    """Names this use of the body alike in every pass, for the sake of its type variables."""
-    result: Type | None
-    assigned_once: set[str]
+    result: TypeVariable
     exit: tree.Label | None = None
     """For an inlined body: the block that `return` leaves, after storing in `returned`."""
     returned: tree.Variable | None = None
-    depth: int = 0
-    loops: list[tuple[tree.Label, tree.Label]] = field(default_factory=list)
-    """What `break` and `continue` leave, innermost last."""
-    only_none: dict[str, Span] = field(default_factory=dict)
-    """Unannotated variables that are given nothing else, and where."""
-    doubted: dict[Problem, set[str]] = field(default_factory=dict)
+    inlined: tuple[ast.AST, ...] = ()
+    """This body and those around it, as far as they are inlined."""
+    loops: list["Loop"] = field(default_factory=list)
+    finals: list[Callable[[], None]] = field(default_factory=list)
+    """Each checks a `finally` that a jump from here must first run, innermost last."""
+    produce: Callable[[Value], None] | None = None
+    """For an inlined generator, what `yield` does."""
+
+
+class Loop(NamedTuple):
+    exit: tree.Label
+    next_pass: tree.Label
+    finals: int
+    """How many of the frame's lie outside it."""
+
+
+class Catch(NamedTuple):
+    cls: type
+    is_read: bool = False
+    """The handler may look at the message."""
+    takes_faults: bool = True
+    """It is worth checking for what Python itself would raise, such as a bad index."""
+
+
+@dataclass
+class Handler:
+    """A `try` whose body is being checked."""
+
+    catches: list[Catch]
+    label: tree.Label = field(default_factory=lambda: tree.Label("try"))
+    arrivals: dict[type, None] = field(default_factory=dict)
 
 
 class Builder(ABC):
-    def __init__(self, unit: Unit, scope: Scope, frame: Frame, span: Span) -> None:
+    def __init__(
+        self, unit: Unit, scope: Scope, frame: Frame, span: Span, own: Specialisation | None = None
+    ) -> None:
+        self.function = own
+        self.handlers: list[Handler] = []
+        self.callers_catch: Gathered[Catch] = unit.inference.gathered((scope.context, "catches"))
+        self.raises: Gathered[type] = unit.inference.gathered((scope.context, "raises"))
+        self.handling: list[Value] = []
+        """The exceptions whose handlers are being checked, for a bare `raise`."""
+        self.expanding: list[Hashable] = []
+        self.has_dead_code = False
         self.unit = unit
         self.modules = unit.modules
         self.scope = scope
@@ -66,9 +106,9 @@ class Builder(ABC):
         self.statements: list[tree.Statement] = []
         self.unshared: set[Value] = set()
         """New lists that have not been stored anywhere."""
-        self._node: ast.AST | None = None
+        self.node: ast.AST | None = None
         self._visits = Counter[Hashable]()
-        self._watched: tuple[Span, tuple[ir.Selector, ...]] = span, ()
+        self.watched: tuple[Span, tuple[ir.Selector, ...]] = span, ()
         """Where the host can see the value that is being checked, and which part of it that is."""
         self._left: set[tree.Label] = set()
 
@@ -114,37 +154,32 @@ class Builder(ABC):
     def check_waiting(self) -> None:
         """Check the bodies of the functions that have been called so far."""
 
-    def required(self, node: ast.expr, expected: Type | None = None) -> Operand:
+    @abstractmethod
+    def fault(self, reason: str, cls: type, message: Callable[[], Operand] | str = "") -> None:
+        """Raise what Python would, if a handler may want it. Otherwise stop, for this reason."""
+
+    def required(
+        self, node: ast.expr, expected: Type | None = None, cls: type = TypeError
+    ) -> Operand:
         """The expression, for a use that None would make fail."""
         with self.at(node):
-            return self.present(self.evaluate(node, expected))
+            return self.present(self.evaluate(node, expected), cls)
 
     # Places and problems
 
-    @contextmanager
-    def at(self, node: ast.AST) -> Iterator[None]:
-        outer = self.span, self._watched, self._node
-        self._node = node
-        if not self.in_library:
-            self.span = span_of(node, self.scope.file)
-            self._watched = self.span, ()
-        try:
-            yield
-        except Refused as refused:
-            refused.span = refused.span or self.span
-            raise
-        finally:
-            self.span, self._watched, self._node = outer
+    def at(self, node: ast.AST) -> "_At":
+        """Inside this, what is emitted or refused is at the node's place."""
+        return _At(self, node)
 
     @contextmanager
     def watching(self, *path: ir.Selector, span: Span | None = None) -> Iterator[None]:
         """Make promises about a part of the current value, or about the value at another span."""
-        outer = self._watched
-        self._watched = (span, path) if span else (outer[0], outer[1] + path)
+        outer = self.watched
+        self.watched = (span, path) if span else (outer[0], outer[1] + path)
         try:
             yield
         finally:
-            self._watched = outer
+            self.watched = outer
 
     @contextmanager
     def inside(self, scope: Scope, frame: Frame | None = None) -> Iterator[None]:
@@ -157,26 +192,59 @@ class Builder(ABC):
         finally:
             self.scope, self.frame, self.in_library = outer
 
-    def report(self, error: Refused | AlreadyRefused, doubted: Iterable[str] = ()) -> None:
-        """`doubted` are names in the refused code that may only seem to be always None."""
-        if isinstance(error, Refused) and not (isinstance(error, Unsettled) and self.unit.problems):
+    def report(self, error: Refused | AlreadyRefused) -> None:
+        if isinstance(error, Refused):
             self.unit.problems.append(Problem(error.span or self.span, error.message, error.hint))
-            self.frame.doubted[self.unit.problems[-1]] = set(doubted)
+            self.unit.remedies |= error.remedies
+            for type in getattr(error, "between", ()):
+                self.unit.remedies |= _remedies_in(type)
+
+    def reconsider(self, fact: Hashable, otherwise: Refused) -> NoReturn:
+        """Give this statement up until the next pass, which will know the fact."""
+        if self.unit.inference.knows(fact):
+            raise otherwise
+        self.unit.inference.learn(fact)
+        raise AlreadyRefused
 
     def promise(self, bounds: ir.Int, measure: ir.Measure = "value") -> None:
         """Have the host check that the current expression stays within these bounds."""
-        span, path = self._watched
+        span, path = self.watched
         if not self.in_library and self.modules.is_own(span.file):
             self.unit.limits[ir.Limit(span, measure, bounds, path)] = None
 
+    @contextmanager
+    def expansion(self, cls: type, method: str) -> Iterator[None]:
+        """A dataclass's generated method is written out in place, so it cannot call itself."""
+        if (cls, method) in self.expanding:
+            message = f"{cls.__name__} contains itself, so it needs a {method} of its own"
+            raise Refused(message, "write one, or use an ordinary class")
+        self.expanding.append((cls, method))
+        try:
+            yield
+        finally:
+            self.expanding.pop()
+
     def origin(self, of: Hashable) -> Hashable:
         """A name for something that the current syntax makes, which is the same in every pass."""
-        place = self.frame.context, self._node, of
+        place = self.scope.context, self.node, of
         self._visits[place] += 1
         return place, self._visits[place]
 
     def type_variable(self) -> Inferred:
         return self.unit.inference.variable(self.origin("type"))
+
+    def annotated(self, origin: Hashable, declared: Type | None, source: Hashable) -> Inferred:
+        """A place's type variable, which starts as its annotation. `source` names that."""
+        place = self.unit.inference.variable(origin)
+        if declared and place.type is None:
+            self.start_as(place, declared, source)
+        return place
+
+    def start_as(self, place: Inferred, declared: Type, source: Hashable) -> None:
+        doubt = annotations.distrust(source)
+        if not self.unit.inference.knows(doubt):
+            place.remedy = doubt
+            inference.settle(place, unification.loosened(declared, place))
 
     # Statements
 
@@ -188,6 +256,9 @@ class Builder(ABC):
         outer, self.statements = self.statements, [] if into is None else into
         try:
             yield self.statements
+        except NoValue:  # What led up to it still happens.
+            outer += self.statements
+            raise
         finally:
             self.statements = outer
 
@@ -207,14 +278,34 @@ class Builder(ABC):
             self.emit(tree.If(condition, tuple(then), tuple(otherwise), span=self.span))
 
     @contextmanager
+    def path(self, into: list[tree.Statement] | None = None) -> Iterator[list[tree.Statement]]:
+        """Capture code that may or may not run. If it meets no value, it ends there."""
+        with self.capture(into) as body:
+            try:
+                yield body
+            except NoValue as dead:
+                self.dead_end(dead)
+
+    def arrived(self, result: T) -> T:
+        """The result, unless control cannot get past what led up to it."""
+        if walk.ends_abruptly(self.statements):
+            raise NoValue
+        return result
+
+    def dead_end(self, dead: NoValue) -> None:
+        self.has_dead_code = True
+        if not walk.ends_abruptly(self.statements):
+            self.fail(dead.reason)
+
+    @contextmanager
     def when(self, condition: Value) -> Iterator[None]:
-        with self.capture() as body:
+        with self.path() as body:
             yield
         self.branch(condition, body)
 
     @contextmanager
     def block(self, label: tree.Label) -> Iterator[None]:
-        with self.capture() as body:
+        with self.path() as body:
             yield
         inside = walk.statements(body) if label in self._left else ()
         if any(isinstance(each, tree.Leave) and each.label is label for each in inside):
@@ -226,22 +317,53 @@ class Builder(ABC):
         self._left.add(label)
         self.emit(tree.Leave(label, span=self.span))
 
+    def run_finals(self, outside: int) -> None:
+        """Before a jump: each `finally` that it passes, which are all but so many."""
+        for run in reversed(self.frame.finals[outside:]):
+            run()
+            self.arrived(None)
+
     def fail(self, reason: str | None) -> None:
         self.emit(tree.Fail(reason, span=self.span))
 
-    def require(self, condition: Value, reason: str) -> None:
-        with self.when(make.negate(condition)):
-            self.fail(reason)
+    def require(
+        self,
+        condition: Value,
+        reason: str,
+        cls: type | None = None,
+        message: Callable[[], Operand] | str = "",
+    ) -> None:
+        if condition is not make.TRUE:
+            with self.when(make.negate(condition)):
+                if cls and self.modules.is_own(self.scope.file):
+                    self.fault(reason, cls, message)
+                else:
+                    self.fail(reason)
 
-    def present(self, operand: AnyOperand) -> AnyOperand:
+    def catches(self) -> list[Catch]:
+        """What the handlers around this place, and around any call of its function, take."""
+        return [*self.callers_catch.read(), *(it for each in self.handlers for it in each.catches)]
+
+    def is_caught(self, cls: type) -> bool:
+        return any(it.takes_faults and issubclass(cls, it.cls) for it in self.catches())
+
+    def checks(self, cls: type) -> bool:
+        """Whether to test for a fault that a quick build would not."""
+        is_own = self.modules.is_own(self.scope.file)
+        return self.unit.options.check_indices or is_own and self.is_caught(cls)
+
+    def present(self, operand: AnyOperand, cls: type = TypeError) -> AnyOperand:
         """The operand, for a use that None would make fail.
 
         Nothing tracks which tests have been made. Each use checks, and the optimiser removes the
         check where an earlier `is not None` has settled it.
         """
+        if is_none(operand):
+            self.fault("VALUE IS NONE", cls)
+            raise NoValue
         if not (isinstance(operand, Value) and is_optional(operand)):
             return operand
-        self.require(make.has_value(operand), "VALUE IS NONE")
+        self.require(make.has_value(operand), "VALUE IS NONE", cls)
         return cast(AnyOperand, make.content(operand))
 
     # Values
@@ -285,8 +407,12 @@ class Builder(ABC):
                 kept = replace(kept, receiver=self.keep(kept.receiver))
             case InnerDict():
                 kept = replace(kept, key=self.hold(kept.key))
-            case Partial():
-                kept = replace(kept, arguments=tuple(map(self.keep, kept.arguments)))
+            case Partial(function, arguments):
+                kept = Partial(self.keep(function), tuple(map(self.keep, arguments)))
+            case Closure():
+                kept = replace(kept, defaults=tuple(map(self.keep, kept.defaults)))
+            case Super():
+                kept = replace(kept, record=self.hold(kept.record))
         return cast(AnyOperand, kept)
 
     # Order of evaluation
@@ -312,8 +438,12 @@ class Builder(ABC):
         """`left and right` or `left or right`, on conditions."""
         if left in (make.TRUE, make.FALSE):
             return right() if (left is make.TRUE) == (operator == "and") else left
-        with self.capture() as statements:
+        rest = left
+        with self.path() as statements:
             rest = right()
+        if walk.ends_abruptly(statements):
+            self.branch(left if operator == "and" else make.negate(left), statements)
+            return make.truth(operator == "or")
         if not statements:
             return make.both(left, rest) if operator == "and" else make.either(left, rest)
         answer = tree.Variable("answer", types.BOOL)
@@ -322,6 +452,38 @@ class Builder(ABC):
             self.emit(*statements)
             self.assign(answer, rest)
         return make.read(answer)
+
+    def all_of(self, tests: Iterable[Callable[[], Value]]) -> Value:
+        return reduce(lambda so_far, test: self.lazily(so_far, "and", test), tests, make.TRUE)
+
+    def any_of(self, tests: Iterable[Callable[[], Value]]) -> Value:
+        return reduce(lambda so_far, test: self.lazily(so_far, "or", test), tests, make.FALSE)
+
+
+class _At:
+    """A class, since it is entered for every node, and a generator would be slower."""
+
+    def __init__(self, b: Builder, node: ast.AST) -> None:
+        self._b, self._outer = b, (b.span, b.watched, b.node)
+        if node is not b.node and not b.in_library:
+            b.span = span_of(node, b.scope.file)
+        b.node, b.watched = node, b.watched if b.in_library else (b.span, ())
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Refused):
+            error.span = error.span or self._b.span
+        self._b.span, self._b.watched, self._b.node = self._outer
+
+
+def _remedies_in(type: Type) -> set[Remedy]:
+    parts = list(unification.parts(type))
+    variables = [part.contents for part in parts if isinstance(part, ListType)]
+    remedies = {it.remedy for it in variables if isinstance(it, Inferred) and it.remedy}
+    has_none = any(isinstance(part, OptionalType) for part in parts)
+    return remedies | {unification.CHECK_STORES} if has_none else remedies
 
 
 def _is_named(value: Value, must_be_fixed: bool) -> bool:

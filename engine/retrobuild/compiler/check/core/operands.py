@@ -2,7 +2,7 @@
 
 import ast
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, cast
@@ -28,9 +28,11 @@ class Known:
 
 @dataclass(frozen=True)
 class Iterator:
-    """A `range`, a `zip`, a generator expression or the like, which cannot be stored."""
+    """A `range`, a `zip`, a generator expression or the like, for a loop that follows at once."""
 
     source: tree.Expression
+    origin: ast.AST | None = None
+    """The syntax that made it, which can also be read in a slower way that can be stored."""
 
     @property
     def type(self) -> types.IteratorType:
@@ -47,14 +49,24 @@ class Method:
 class Partial:
     """A function with its first arguments, as a method is with its `self`."""
 
-    function: Callable[..., object]
+    function: "Operand"
     arguments: tuple["Operand", ...]
 
 
 @dataclass(frozen=True)
-class Lambda:
-    node: ast.Lambda
+class Closure:
+    """A lambda, or a function that is defined inside another."""
+
+    node: ast.Lambda | ast.FunctionDef
     scope: "Scope"
+    defaults: tuple["Operand", ...] = ()
+
+
+@dataclass(frozen=True)
+class Super:
+    record: Value
+    cls: type
+    """The search for an attribute starts at this class's base."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +77,7 @@ class InnerDict:
     key: Value
 
 
-Operand = Value | Known | Iterator | Method | Partial | Lambda | InnerDict
+Operand = Value | Known | Iterator | Method | Partial | Closure | Super | InnerDict
 
 
 @dataclass
@@ -75,14 +87,31 @@ class Scope:
     module: dict[str, Any]
     file: str
     own_names: set[str]
+    context: Hashable
+    """Names this use of the body alike in every pass, for the sake of its type variables."""
     outer: "Scope | None" = None
     bound: dict[str, tree.Variable | Operand] = field(default_factory=dict)
+    assigned_once: set[str] = field(default_factory=set)
     refused_names: set[str] = field(default_factory=set)
     is_top: bool = False
     """Whether it is a script's, and not a function's."""
+    is_loop: bool = False
+    """Whether it is a comprehension's, each of whose names is assigned in one place."""
+    captured: frozenset[str] = frozenset()
+    """The names that inner functions use. They are the fields of an object, `environment`."""
+    environment: Value | None = None
+    functions: dict[str, ast.FunctionDef] = field(default_factory=dict)
+    """Inner functions that keep their names for good, and so need no variable."""
+    imported: frozenset[str] = frozenset()
+    cells: dict[str, Any] = field(default_factory=dict)
+    """For a closure that was made during the build, what it closes over."""
+    aliases: dict[ast.AST, str] = field(default_factory=dict)
+    """Where one name stands for several variables, which is meant."""
+    syntax: ast.AST | None = None
+    """The function whose scope it is."""
 
-    def inner(self, names: Iterable[str]) -> "Scope":
-        return Scope(self.module, self.file, set(names), self)
+    def chain(self) -> list["Scope"]:
+        return [self, *(self.outer.chain() if self.outer else ())]
 
 
 NOTHING = Known(None)

@@ -1,33 +1,57 @@
 """What one pass over the whole program gathers: its functions, its globals and its problems."""
 
 import ast
-import inspect
 from collections import deque
-from dataclasses import dataclass
-from types import FunctionType
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 
 from retrobuild.api.directives import Hook
 from retrobuild.compiler import ir, tree
-from retrobuild.compiler.check.core.inference import Inference, Inferred
-from retrobuild.compiler.check.definitions import annotations, sources
+from retrobuild.compiler.check.core.operands import Scope
+from retrobuild.compiler.check.definitions import sources
+from retrobuild.compiler.check.definitions.annotations import Annotations
 from retrobuild.compiler.check.definitions.modules import Modules
 from retrobuild.compiler.check.flow.hindsight import Hindsight
 from retrobuild.compiler.check.flow.upcasts import Upcasts
-from retrobuild.compiler.check.refusals import AlreadyRefused, Refused
+from retrobuild.compiler.check.inference import Inference
+from retrobuild.compiler.check.refusals import Remedy
 from retrobuild.compiler.diagnostics import Problem, Span
-from retrobuild.compiler.source import span_of
 from retrobuild.compiler.target import Options
-from retrobuild.compiler.tree.types import Type
+from retrobuild.compiler.tree import types
+from retrobuild.compiler.tree.types import Type, TypeVariable
 
 
-@dataclass(frozen=True)
-class Signature:
+@dataclass(eq=False)
+class Specialisation:
+    """One copy of a function, for arguments of certain types."""
+
     name: str
-    function: FunctionType
+    routine: Hashable
+    node: sources.Definition
+    scope: Scope
+    environments: Sequence[tree.Variable]
     parameters: dict[str, Type]
-    result: Type
+    result: TypeVariable
     caller: Span
     """Where it was first called, which is where to report a problem inside the API."""
+    parent: "Specialisation | None"
+    """The function that made that call."""
+
+
+@dataclass
+class Raised:
+    """The globals that hold the exception which is on its way to a handler."""
+
+    number: tree.Variable = field(default_factory=lambda: _global("raised", types.U8))
+    message: tree.Variable = field(default_factory=lambda: _global("message", types.STR))
+    status: tree.Variable = field(default_factory=lambda: _global("status", types.INT))
+    state: tree.Variable | None = None
+    uncaught: dict[type, None] = field(default_factory=dict)
+    """The classes that may miss every handler."""
+
+
+def _global(name: str, type: Type) -> tree.Variable:
+    return tree.Variable(name, type, tree.Blank(type))
 
 
 @dataclass
@@ -41,12 +65,12 @@ class Unit:
     def __init__(self, modules: Modules, options: Options, inference: Inference) -> None:
         self.modules = modules
         self.game = modules.game
-        self.annotations = modules.annotations
+        self.annotations = Annotations(self.game.modules, self.game.trees, inference)
         self.options = options
         self.inference = inference
         self.upcasts = Upcasts()
         self.hindsight = Hindsight()
-        self.waiting: deque[Signature] = deque()
+        self.waiting: deque[Specialisation] = deque()
         self.functions: list[tree.Function] = []
         self.position = 0
         """Which of the script's statements is being checked, or has called what is."""
@@ -56,15 +80,18 @@ class Unit:
         """Those that its `input` and `chr` may give."""
         self.problems: list[Problem] = []
         self.limits: dict[ir.Limit, None] = {}
-        self.globals: dict[tuple[str, str], tree.Variable] = {}
-        self.inferred: dict[tree.Variable, Inferred] = {}
-        """The variables that have no annotation."""
+        self.globals: dict[Hashable, tree.Variable] = {}
+        self.remedies: set[Remedy] = set()
+        self.raised = Raised()
         self.objects: dict[object, tuple[object, tree.Expression]] = {}
         """Module-level objects and tables; each is held, so that its id stays its own."""
         self.hooks: dict[Hook, HookState] = {}
-        self.declared_parameters: dict[FunctionType, dict[str, Type | None]] = {}
-        self._signatures: dict[FunctionType, Signature | None] = {}
-        self._names: set[str] = set()
+        self.displays: dict[int, tuple[object, ast.AST]] = {}
+        """By id, the constant dicts and sets that a function spells out, and where."""
+        self.declared_globals: dict[tuple[str, str], Type | None] = {}
+        self.declared_parameters: dict[ast.AST, dict[str, Type | None]] = {}
+        self.specialisations: dict[Hashable, Specialisation] = {}
+        self._names = {"uncaught"}
 
     def unique_name(self, wanted: str) -> str:
         name, count = wanted, 1
@@ -73,46 +100,3 @@ class Unit:
             name = f"{wanted}_{count}"
         self._names.add(name)
         return name
-
-    def signature(self, function: FunctionType, owner: Type | None, caller: Span) -> Signature:
-        """The first request also queues the function. `owner` is the type of a method's `self`."""
-        if function not in self._signatures:
-            definition = self.modules.sources.definition(function)
-            self._signatures[function] = None
-            signature = self._read_signature(function, definition, owner, caller)
-            self._signatures[function] = signature
-            self.waiting.append(signature)
-        if known := self._signatures[function]:
-            return known
-        raise AlreadyRefused
-
-    def _read_signature(
-        self, function: FunctionType, node: sources.Definition, owner: Type | None, caller: Span
-    ) -> Signature:
-        place: ast.AST = node
-        try:
-            parameters: dict[str, Type] = {}
-            for parameter in sources.parameters_of(node):
-                place, name = parameter.annotation or parameter, parameter.arg
-                if owner and not parameters:
-                    parameters[name] = owner
-                elif place is parameter:
-                    raise Refused(f"{name} has no type", f"write `{name}: int` or the like")
-                else:
-                    parameters[name] = self.annotations.resolve(place, function.__globals__)
-            place = getattr(node, "returns", None) or node
-            if inspect.isgeneratorfunction(function):
-                place = node
-                raise Refused("generator functions are not supported", "return a list instead")
-            if place is node and sources.returns_a_value(node):
-                raise Refused(f"{function.__name__} has no result type", "add `-> int` or such")
-            result = self.annotations.resolve(
-                None if place is node else place, function.__globals__
-            )
-            for type in (*parameters.values(), result):
-                annotations.storable(type)
-        except Refused as refused:
-            refused.span = refused.span or span_of(place, function.__code__.co_filename)
-            raise
-        name = self.unique_name(function.__qualname__)
-        return Signature(name, function, parameters, result, caller)

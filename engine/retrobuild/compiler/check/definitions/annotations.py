@@ -1,4 +1,4 @@
-"""Turns annotations and class definitions into the language's types."""
+"""Turns annotations and class definitions into types, as far as they say enough."""
 
 import ast
 import collections.abc
@@ -7,23 +7,24 @@ import enum
 import inspect
 import sys
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import PurePath
-from types import ModuleType, NoneType, UnionType
+from types import CodeType, ModuleType, NoneType, UnionType
 from typing import Any
 
 from retrobuild.api.sizes import Capacity, Width
 from retrobuild.compiler import declarations, ir
-from retrobuild.compiler.check.definitions import classes, sources
+from retrobuild.compiler.check.definitions import classes, families, sources
+from retrobuild.compiler.check.inference import Inference
 from retrobuild.compiler.check.refusals import (
     Refused,
+    Remedy,
     about,
     no_files,
-    no_floats,
-    no_mutable,
-    no_type_variables,
 )
 from retrobuild.compiler.diagnostics import Span
+from retrobuild.compiler.library import dicts, sets
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.tree import types
 from retrobuild.compiler.tree.types import Type
@@ -31,6 +32,11 @@ from retrobuild.compiler.tree.types import Type
 Namespace = dict[str, Any]
 
 _READ_ONLY = (collections.abc.Sequence, collections.abc.Collection, collections.abc.Iterable)
+_CONTAINERS: dict[object, type] = {
+    dict: dicts.Dict,
+    collections.Counter: dicts.Counter,
+    set: sets.Set,
+}
 _SIMPLE: dict[object, Type] = {
     int: types.INT,
     bool: types.BOOL,
@@ -41,13 +47,18 @@ _SIMPLE: dict[object, Type] = {
 
 
 class Annotations:
-    def __init__(self, game_modules: Iterable[ModuleType], trees: Mapping[str, ast.Module]) -> None:
+    def __init__(
+        self,
+        game_modules: Iterable[ModuleType],
+        trees: Mapping[str, ast.Module],
+        inference: Inference,
+    ) -> None:
         self._trees = trees
+        self._inference = inference
         self._declarations: dict[int, Mapping[str, object]] = {}
         self._modules = {module.__name__: module for module in game_modules}
-        self._classes: dict[type, Type] = {}
+        self._classes: dict[type, Type | None] = {}
         self._definitions: dict[type, ast.ClassDef | None] = {}
-        self._unfinished: set[type] = set()
 
     def of_module(self, module: Namespace) -> Mapping[str, object]:
         """The annotations of its names, each ready for `evaluate`."""
@@ -66,61 +77,40 @@ class Annotations:
             annotation = annotation.__forward_arg__
         if _is_alias(annotation):
             return self._meaning(annotation, module)
+        if isinstance(annotation, ast.Constant):
+            annotation = annotation.value
         if isinstance(annotation, ast.expr):
-            annotation = ast.unparse(annotation)
+            annotation = _text(annotation)
         if not isinstance(annotation, str):
             return annotation
         try:
-            named = eval(annotation, module)
-        except Exception as error:
-            raise Refused(f"cannot read the annotation {annotation}: {error}") from None
+            named = eval(_compiled(annotation), module)
+        except Exception:  # It may name a local, or a class that is imported only for mypy.
+            return Any
         return self.evaluate(named, module) if named != annotation else None
 
     def _meaning(self, alias: Any, module: Namespace) -> Any:
         """What a `type` statement stands for."""
         try:
             meaning = alias.__value__
-            is_circular = _mentions(meaning, alias, {alias})
-        except Exception as error:
-            raise Refused(f"cannot read the type {alias.__name__}: {error}") from None
-        if is_circular:
-            raise _contains_itself(alias.__name__)
-        return self.evaluate(meaning, module)
+            return Any if _mentions(meaning, alias, {alias}) else self.evaluate(meaning, module)
+        except Exception:
+            return Any
 
-    def declared(self, annotation: object, module: Namespace) -> Type | None:
-        """A variable's type, or None where a bare `Final` leaves it to the value."""
-        hint = self.evaluate(annotation, module)
-        return None if hint in (typing.Final, typing.ClassVar) else self.resolve(hint, module)
-
-    def of_values(self, annotation: object, module: Namespace) -> Type | None:
-        """The declared type of a constant dict's values."""
-        hint = self.evaluate(annotation, module)
-        if typing.get_origin(hint) is typing.Final:
-            hint = typing.get_args(hint)[0]
-        arguments = typing.get_args(hint)
-        if len(arguments) != 2 or typing.get_origin(arguments[1]) is dict:
-            return None
-        return self.resolve(arguments[1], module)
-
-    def resolve(self, annotation: object, module: Namespace) -> Type:
+    def resolve(self, annotation: object, module: Namespace) -> Type | None:
+        """None where it leaves the type open, as `Any`, a bare `list` or a union does."""
         hint = self.evaluate(annotation, module)
         origin, arguments = typing.get_origin(hint), typing.get_args(hint)
         if origin is typing.Annotated:
-            return _with_marks(self.resolve(arguments[0], module), arguments[1:])
+            inner = self.resolve(arguments[0], module)
+            return inner and _with_marks(inner, arguments[1:])
         if origin in (typing.Final, typing.ClassVar):
             return self.resolve(arguments[0], module)
-        if origin is typing.Literal and type(arguments[0]) in _SIMPLE:
-            return _SIMPLE[type(arguments[0])]
-        if origin is list and arguments:
-            return types.list_of(self._item(arguments[0], module))
-        if origin in _READ_ONLY and arguments:
-            return types.list_of(self._item(arguments[0], module), "Sequence")
-        if origin is tuple and arguments[1:] == (...,):
-            return types.list_of(self._item(arguments[0], module), "tuple")
-        if origin is tuple and arguments:
-            return types.TupleType(tuple(self._item(item, module) for item in arguments))
+        if origin is typing.Literal:
+            return _SIMPLE.get(type(arguments[0]))
         if origin in (typing.Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
-            return types.or_none(self.resolve(arguments[arguments[0] is NoneType], module))
+            inner = self.resolve(arguments[arguments[0] is NoneType], module)
+            return inner and types.or_none(inner)
         if hint is bytes:
             return types.list_of(types.U8, "bytes")
         if hint is typing.NoReturn:
@@ -128,79 +118,76 @@ class Annotations:
         if isinstance(hint, typing.NewType):
             return self.resolve(hint.__supertype__, module)
         if origin is None and (hint is None or isinstance(hint, type)):
-            return _SIMPLE.get(hint) or self.of_class(typing.cast(type, hint))
-        raise _unsupported(origin or hint)
+            return _SIMPLE.get(hint) or self._hinted_class(typing.cast(type, hint))
+        return self._generic(origin, arguments, module)
 
-    def is_open(self, annotation: object, module: Namespace) -> bool:
-        """Whether an inline function's annotation accepts more than one type."""
-        hint = self.evaluate(annotation, module)
-        if isinstance(hint, typing.TypeVar) or hint in (object, Any):
-            return True
-        if typing.get_origin(hint) is collections.abc.Callable:
-            return True
-        inner = typing.get_args(hint)[:1] if typing.get_origin(hint) is not typing.Literal else ()
-        return any(self.is_open(argument, module) for argument in inner)
+    def _generic(self, origin: Any, arguments: Sequence[object], module: Namespace) -> Type | None:
+        is_open = origin not in (list, tuple, *_READ_ONLY, *_CONTAINERS)
+        items = [] if is_open else [self.resolve(it, module) for it in arguments if it is not ...]
+        known = [storable(item) for item in items if item]
+        if not known or len(known) < len(items):
+            return None
+        if origin is tuple and ... not in arguments:
+            return types.TupleType(tuple(known))
+        if origin in _CONTAINERS:
+            known += [types.INT] * (origin is collections.Counter)
+            entry = types.TupleType(tuple(known)) if len(known) > 1 else known[0]
+            return types.ContainerType(_CONTAINERS[origin], types.list_of(entry))
+        kinds: dict[object, types.ListKind] = {list: "list", tuple: "tuple"}
+        return types.list_of(known[0], kinds.get(origin, "Sequence"))
 
-    def of_class(self, cls: type) -> Type:
-        if cls in self._unfinished:
-            raise _contains_itself(cls.__name__)
+    def _hinted_class(self, cls: type) -> Type | None:
+        is_own = cls.__module__ in self._modules or cls.__module__.startswith("retrobuild")
+        is_abstract = getattr(cls, "_is_protocol", False) or issubclass(cls, dict | BaseException)
+        try:
+            return self.of_class(cls) if is_own and not is_abstract else None
+        except Refused:  # If an object of it is ever made, that is refused.
+            return None
+
+    def of_class(self, cls: type) -> Type | None:
+        """None for a named tuple whose items must be inferred."""
         if cls not in self._classes:
-            self._unfinished.add(cls)
+            self._classes[cls] = None
             try:
                 self._classes[cls] = self._read_class(cls)
-            finally:
-                self._unfinished.remove(cls)
+            except Refused:
+                del self._classes[cls]
+                raise
         return self._classes[cls]
 
     def module_of(self, cls: type) -> Namespace:
-        return vars(self._modules.get(cls.__module__) or sys.modules[cls.__module__])
+        return vars(self._modules.get(cls.__module__) or sys.modules.get(cls.__module__) or sys)
 
-    def _item(self, annotation: object, module: Namespace) -> Type:
-        item = self.resolve(annotation, module)
-        if item == types.NONE:
-            raise Refused("None alone is not a type for an item", "write `int | None` or the like")
-        return storable(item)
-
-    def _read_class(self, cls: type) -> Type:
-        is_named_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
-        if not (is_named_tuple or issubclass(cls, enum.Enum) or dataclasses.is_dataclass(cls)):
+    def _read_class(self, cls: type) -> Type | None:
+        if classes.is_standard(cls.__module__) and not issubclass(cls, BaseException):
             raise _unsupported(cls)
-        if typing.Generic in typing.cast(tuple[object, ...], cls.__bases__):
-            raise no_type_variables(self.place(cls, ""))
-        if cls.__bases__ not in [(object,), (tuple,), (enum.Enum,), (enum.IntEnum,)]:
-            raise Refused(
-                f"inheritance is not supported, and {cls.__name__} inherits from "
-                f"{cls.__bases__[0].__name__}",
-                "use a plain dataclass, NamedTuple, Enum or IntEnum; a field can hold another",
-            )
+        is_named_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
+        fields = cls._fields if is_named_tuple else ()  # type: ignore[attr-defined]
         try:
-            fields = self._fields(cls)
+            classes.check(cls, [*fields, *getattr(cls, "__dataclass_fields__", ())])
         except classes.Unmodelled as refused:
             refused.span = self.place(cls, refused.member)
             raise
         if issubclass(cls, enum.Enum):
             return types.EnumType(cls)
-        if not fields:
-            raise Refused(f"{cls.__name__} has no annotated fields", "give it at least one")
-        if is_named_tuple:
-            return types.TupleType(tuple(fields.values()), cls)
-        return types.RecordType(cls, fields)
+        if not is_named_tuple:
+            return families.record_type(self._inference, cls)
+        items = [item for name in fields if (item := self.of_field(cls, name))]
+        return types.TupleType(tuple(items), cls) if len(items) == len(fields) else None
 
-    def _fields(self, cls: type) -> dict[str, Type]:
-        hints = {} if issubclass(cls, enum.Enum) else self.of_members(cls)
-        if dataclasses.is_dataclass(cls):
-            # A field's type is what the annotation meant when the class was made, if it had a
-            # meaning by then.
-            hints = {
-                it.name: hints[it.name] if isinstance(it.type, typing.ForwardRef) else it.type
-                for it in dataclasses.fields(cls)
-            }
-        classes.check(cls, hints)
-        fields = {}
-        for name, hint in hints.items():
-            with about(f"{cls.__name__}.{name}", self.place(cls, name)):
-                fields[name] = self._item(hint, self.module_of(cls))
-        return fields
+    def of_field(self, cls: type, name: str) -> Type | None:
+        """The annotation in the body of the class, or of one of its bases."""
+        for home in cls.__mro__:
+            hints = {} if classes.is_standard(home.__module__) else self.of_members(home)
+            if name in hints and not self._inference.knows(distrust((cls, name))):
+                hint = hints[name]
+                # It is what the annotation meant when the class was made, if it had a meaning.
+                if field := vars(home).get("__dataclass_fields__", {}).get(name):
+                    hint = hint if isinstance(field.type, typing.ForwardRef) else field.type
+                with about(f"{home.__name__}.{name}", self.place(home, name)):
+                    type = self.resolve(hint, self.module_of(home))
+                    return type and storable(type)
+        return None
 
     def of_members(self, cls: type) -> Mapping[str, object]:
         """The annotations in a class's own body."""
@@ -225,6 +212,11 @@ class Annotations:
         return self._definitions[cls]
 
 
+def distrust(annotated: Hashable) -> Remedy:
+    """CPython ignores annotations, so a program that contradicts one may still be sound."""
+    return Remedy("distrust an annotation", annotated)
+
+
 def storable(type: Type) -> Type:
     """An IntEnum's members can be constants of any size, but not values at run time."""
     inner = types.without_none(type)
@@ -238,8 +230,16 @@ def signature(callee: Any) -> inspect.Signature:
     if sys.version_info >= (3, 14):
         from annotationlib import Format
 
-        return inspect.signature(callee, annotation_format=Format.FORWARDREF)
-    return inspect.signature(callee)
+        return inspect.signature(callee, follow_wrapped=False, annotation_format=Format.FORWARDREF)
+    return inspect.signature(callee, follow_wrapped=False)
+
+
+_text = lru_cache(maxsize=4096)(ast.unparse)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(annotation: str) -> CodeType:
+    return compile(annotation, "<annotation>", "eval")
 
 
 def _is_alias(hint: object) -> bool:
@@ -250,13 +250,6 @@ def _mentions(hint: Any, alias: object, seen: set[object]) -> bool:
     if _is_alias(hint) and hint not in seen:
         return _mentions(hint.__value__, alias, seen | {hint})
     return hint is alias or any(_mentions(each, alias, seen) for each in typing.get_args(hint))
-
-
-def _contains_itself(name: str) -> Refused:
-    return Refused(
-        f"{name} contains itself, which needs a heap",
-        "keep the objects in one list, and refer to them by position",
-    )
 
 
 def _with_marks(type: Type, marks: Iterable[object]) -> Type:
@@ -272,31 +265,10 @@ def _with_marks(type: Type, marks: Iterable[object]) -> Type:
     return type
 
 
-def _unsupported(hint: object) -> Refused:
-    name = getattr(hint, "__name__", str(hint))
-    if isinstance(hint, typing.TypeVar) or _is_alias(hint):
-        return no_type_variables()
-    if hint in (float, complex):
-        return no_floats()
-    if hint in (dict, set, frozenset, collections.abc.Mapping):
-        return no_mutable(name)
-    if hint in (list, tuple):
-        return Refused(f"this {name} does not say what it holds", "write list[int] or the like")
-    if hint in (typing.Union, UnionType):
-        return Refused(
-            "the only union supported is a type with None", "use a NamedTuple with a field for each"
-        )
-    if hint is collections.abc.Callable:
-        return Refused("functions are not supported as values", "pass an Enum, and match on it")
-    if hint in (collections.abc.Iterator, collections.abc.Generator):
-        return Refused(f"{name} is not supported", "use a list or a Sequence")
-    if isinstance(hint, type) and hint.__module__.startswith("<game"):
-        return Refused(f"{name} is a plain class", "make it a @dataclass, NamedTuple or Enum")
-    if isinstance(hint, type) and issubclass(hint, PurePath):
+def _unsupported(cls: type) -> Refused:
+    if issubclass(cls, PurePath):
         return no_files("a path")
-    if getattr(hint, "__module__", None) == "itertools":
-        return Refused(f"{name} is from another library, which cannot be compiled", "use loops")
     return Refused(
-        f"the type {name} is not supported",
-        "use int, bool, str, a list, a tuple, a dataclass, a NamedTuple or an Enum",
+        f"{cls.__name__} is from another library, which cannot be compiled",
+        "docs/language.md lists what a game can use",
     )

@@ -15,6 +15,7 @@ from functools import lru_cache
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
 from typing import Any, TypeGuard
 
+from retrobuild.compiler.check.definitions import families
 from retrobuild.compiler.check.refusals import Refused
 
 OPERATOR_METHODS: dict[type[ast.operator], str] = {
@@ -23,16 +24,22 @@ OPERATOR_METHODS: dict[type[ast.operator], str] = {
     ast.Mult: "__mul__",
     ast.FloorDiv: "__floordiv__",
     ast.Mod: "__mod__",
+    ast.BitAnd: "__and__",
+    ast.BitOr: "__or__",
+    ast.BitXor: "__xor__",
 }
 ORDER_METHODS = ("__lt__", "__le__", "__gt__", "__ge__")
 TEXT_METHODS = ("__str__", "__repr__", "__format__")
 
 _OF_ENUMS = {"__str__"}
 _OF_TUPLES = {*OPERATOR_METHODS.values(), "__neg__", "__str__", "__repr__"}
-_OF_DATACLASSES = {
+_OF_OBJECTS = {
     *_OF_TUPLES,
+    *(f"__{way}{name[2:]}" for name in OPERATOR_METHODS.values() for way in "ir"),
     *ORDER_METHODS,
-    *("__post_init__", "__bool__", "__len__", "__contains__", "__getitem__", "__setitem__"),
+    *("__init__", "__post_init__", "__eq__", "__ne__", "__hash__", "__bool__", "__call__"),
+    *("__len__", "__contains__", "__getitem__", "__setitem__", "__delitem__"),
+    *("__iter__", "__next__", "__reversed__"),
 }
 # These only ever run during the build, where `purity` vets them.
 _OF_METACLASSES = {"__bool__", "__len__", "__getitem__", "__contains__", *TEXT_METHODS}
@@ -142,9 +149,10 @@ def _is_generated(cls: type, name: str, member: object) -> bool:
 
 
 def check(cls: type, fields: Iterable[str]) -> None:
-    """Refuse a dataclass, NamedTuple or enum that holds anything which we would ignore."""
+    """Refuse a class that holds anything which we would ignore."""
+    _check_bases(cls)
     is_enum = issubclass(cls, enum.Enum)
-    allowed = _OF_ENUMS if is_enum else _OF_TUPLES if issubclass(cls, tuple) else _OF_DATACLASSES
+    allowed = _OF_ENUMS if is_enum else _OF_TUPLES if issubclass(cls, tuple) else _OF_OBJECTS
     for name, member in _customised(cls):
         is_harmless = name == "__hash__" and not is_written(member)  # See `check_hash`.
         is_harmless |= is_enum and name in _CONSTRUCTORS
@@ -156,6 +164,34 @@ def check(cls: type, fields: Iterable[str]) -> None:
         if name not in _OF_METACLASSES | {"__new__", "__init__"}:
             raise customised_metaclass(cls, name)
     check_fields(cls, fields)
+
+
+def _check_bases(cls: type) -> None:
+    parents = families.bases(cls)
+    if issubclass(cls, enum.Enum | tuple):
+        is_plain = parents in ([tuple], [enum.Enum], [enum.IntEnum])
+    else:
+        is_plain = all(
+            issubclass(it, BaseException) or not is_standard(it.__module__) for it in parents
+        )
+    if len(parents) > 1 or not is_plain:
+        names = " and ".join(base.__name__ for base in parents)
+        message = f"{cls.__name__} inherits from {names}, which is not supported"
+        raise Unmodelled("", message, "inherit from one class of your own, or hold it in a field")
+    if parents and not is_standard(parents[0].__module__):
+        _check_bases(parents[0])
+
+
+def look_up(cls: type, name: str, after: type | None = None) -> Any:
+    """What the class has under this name, if its author or the library wrote it. Else None."""
+    order = cls.__mro__[cls.__mro__.index(after) + 1 :] if after else cls.__mro__
+    owners = (base for base in order if name in vars(base))
+    home = next(owners, object)
+    return None if is_standard(home.__module__) else vars(home)[name]
+
+
+def definer(cls: type, name: str) -> type:
+    return next(base for base in cls.__mro__ if name in vars(base))
 
 
 def check_constant(cls: type) -> None:
@@ -208,7 +244,7 @@ def _unsupported_method(cls: type, name: str, member: object, is_allowed: bool) 
     return Unmodelled(
         name,
         f"{cls.__name__} defines {name}, which is not supported",
-        "use __post_init__" if name in _CONSTRUCTORS else "give the method an ordinary name",
+        "use __init__" if name in _CONSTRUCTORS else "give the method an ordinary name",
     )
 
 

@@ -1,6 +1,7 @@
 """The game's modules, and the machine's: whose file is whose, and which names are variables."""
 
 import ast
+import inspect
 import sys
 from functools import cached_property
 from importlib import import_module
@@ -9,14 +10,14 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import retrobuild
-from retrobuild.compiler.check.definitions import sources
-from retrobuild.compiler.check.definitions.annotations import Annotations
+from retrobuild.compiler.check.definitions import annotations, sources
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.load import Game
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.target import Target
 
+_REWRITTEN = ("copy", "functools", "string")
 _ENGINE = Path(retrobuild.__file__).parent
 
 
@@ -25,8 +26,8 @@ class Modules:
         self.game = game
         self.target = target
         self.sources = sources.Sources(game.trees)
-        self.annotations = Annotations(game.modules, game.trees)
         self._variables: dict[str, set[str]] = {}
+        self._signatures: dict[FunctionType, inspect.Signature] = {}
 
     def is_own(self, file: str) -> bool:
         return file in self.game.trees
@@ -51,6 +52,10 @@ class Modules:
             self.game.trees[module.__file__ or ""], self.script_of(module)
         )
         return self._assigned_by_script(module) - used
+
+    @cached_property
+    def main_script(self) -> ast.Module:
+        return ast.Module(self.script_of(self.game.modules[0]), [])
 
     def script_of(self, module: ModuleType) -> list[ast.stmt]:
         return [statement for home, statement in self.game.script if home is module]
@@ -87,3 +92,23 @@ class Modules:
             f"{name} is not available on {self.target.description}",
             'keep it in a branch that this machine skips, such as `if TARGET == "dos":`',
         )
+
+    def has_source(self, function: FunctionType) -> bool:
+        """Whether it is written in the language: by the game's author, or by us."""
+        module = function.__globals__.get("__name__", "")
+        is_ours = module.startswith("retrobuild") or module in self.target.runtime
+        return is_ours or self.is_own(function.__code__.co_filename)
+
+    def from_library(self, function: object) -> object:
+        """Our version of a function of the standard library, if we have one; else the function."""
+        module = getattr(function, "__module__", None)
+        if isinstance(module, str) and module.lstrip("_") in _REWRITTEN:
+            ours = import_module(f"retrobuild.compiler.library.{module.lstrip('_')}")
+            if (name := getattr(function, "__name__", "")) in ours.__all__:
+                return getattr(ours, name)
+        return function
+
+    def signature(self, function: FunctionType) -> inspect.Signature:
+        if function not in self._signatures:
+            self._signatures[function] = annotations.signature(function)
+        return self._signatures[function]

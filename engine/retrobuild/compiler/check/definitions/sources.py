@@ -6,10 +6,11 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from types import FunctionType
 
-from retrobuild.compiler.check.refusals import Refused, no_closures, no_type_variables
-from retrobuild.compiler.source import parse_file, span_of
+from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.source import parse_file
 
 Definition = ast.FunctionDef | ast.Lambda
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _BLOCKS = ("body", "orelse", "cases", "handlers", "finalbody")
 _OWN_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
@@ -31,9 +32,6 @@ class Sources:
 
     def _find(self, function: FunctionType) -> Definition:
         code = function.__code__
-        variables = {each.__name__ for each in getattr(function, "__type_params__", ())}
-        if set(code.co_freevars) - {"__class__", *variables}:
-            raise no_closures(function.__name__)
         if code.co_name == "<lambda>":
             # Several may share a line; the innermost that covers the code is the one.
             places = [(line, column) for line, _, column, end in code.co_positions() if end]
@@ -44,8 +42,6 @@ class Sources:
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
                 first = node.decorator_list[0] if node.decorator_list else node
                 if first.lineno == code.co_firstlineno:
-                    if variables and variables & mentioned_names(node):
-                        raise no_type_variables(span_of(node, code.co_filename))
                     return node
         raise Refused(f"{function.__name__} is not an ordinary function", "define it with def")
 
@@ -89,6 +85,8 @@ def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
         yield node
         if isinstance(node, ast.comprehension):
             pending += [node.iter, *node.ifs]
+        elif isinstance(node, ast.FunctionDef | ast.Lambda):
+            pending += defaults_of(node)
         elif not isinstance(node, _OWN_SCOPES):
             pending += ast.iter_child_nodes(node)
 
@@ -106,11 +104,12 @@ def assigned_names(roots: Iterable[ast.AST], at_top: bool = False) -> Counter[st
                 | ast.MatchStar(name)
                 | ast.FunctionDef(name)
                 | ast.ClassDef(name)
+                | ast.ExceptHandler(name=name)
             ) if name:
                 names[name] += 1
             case ast.alias():
                 names[node.asname or node.name.partition(".")[0]] += 1
-            case ast.Global() if not at_top:
+            case ast.Global() | ast.Nonlocal() if not at_top:
                 declared_global += node.names
     for name in declared_global:
         del names[name]
@@ -125,6 +124,12 @@ def locals_of(definition: Definition) -> Counter[str]:
 
 def mentioned_names(root: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(root) if isinstance(node, ast.Name)}
+
+
+@lru_cache(maxsize=1024)
+def read_names(root: ast.AST) -> set[str]:
+    names = (node for node in ast.walk(root) if isinstance(node, ast.Name))
+    return {node.id for node in names if isinstance(node.ctx, ast.Load)}
 
 
 def names_in_functions(tree: ast.Module, apart_from: Container[ast.AST]) -> set[str]:
@@ -156,6 +161,7 @@ def member(cls: ast.ClassDef, wanted: str) -> ast.AST:
     return cls
 
 
+@lru_cache(maxsize=1024)
 def body_of(definition: Definition) -> list[ast.stmt]:
     if isinstance(definition, ast.FunctionDef):
         return definition.body
@@ -163,14 +169,47 @@ def body_of(definition: Definition) -> list[ast.stmt]:
 
 
 def parameters_of(definition: Definition) -> list[ast.arg]:
-    arguments = definition.args
-    if arguments.vararg or arguments.kwarg:
-        raise Refused("*args and **kwargs are not supported", "take a list instead")
-    return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
+    given = definition.args
+    if given.kwarg:
+        raise Refused("**kwargs is not supported", "name each parameter")
+    return [*given.posonlyargs, *given.args, *filter(None, [given.vararg]), *given.kwonlyargs]
 
 
-def returns_a_value(definition: Definition) -> bool:
-    return any(isinstance(it, ast.Return) and it.value for it in own_nodes(body_of(definition)))
+def defaults_of(definition: Definition) -> list[ast.expr]:
+    return [*definition.args.defaults, *filter(None, definition.args.kw_defaults)]
+
+
+@lru_cache(maxsize=1024)
+def exits_of(definition: Definition) -> list[ast.Return | ast.Yield | ast.YieldFrom]:
+    kinds = ast.Return | ast.Yield | ast.YieldFrom
+    return [node for node in own_nodes(body_of(definition)) if isinstance(node, kinds)]
+
+
+def yielding_each(source: ast.expr) -> ast.For:
+    """`yield from source`, as a loop."""
+    name = "item from"
+    body: list[ast.stmt] = [ast.Expr(ast.Yield(ast.Name(name, ast.Load())))]
+    return ast.For(ast.Name(name, ast.Store()), source, body, [])
+
+
+def is_generator(definition: Definition) -> bool:
+    return any(not isinstance(node, ast.Return) for node in exits_of(definition))
+
+
+@lru_cache(maxsize=4096)
+def inner_functions(root: ast.AST) -> list[Definition | ast.GeneratorExp]:
+    """Those that are written inside it, at any depth."""
+    kinds = ast.FunctionDef | ast.Lambda | ast.GeneratorExp
+    return [node for node in ast.walk(root) if isinstance(node, kinds) and node is not root]
+
+
+@lru_cache(maxsize=1024)
+def free_names(function: Definition | ast.GeneratorExp) -> frozenset[str]:
+    """Those that it, or a function inside it, may take from its surroundings."""
+    if isinstance(function, ast.GeneratorExp):
+        return frozenset(mentioned_names(function))
+    own = {*locals_of(function), *(each.arg for each in parameters_of(function))}
+    return frozenset(name for each in body_of(function) for name in mentioned_names(each)) - own
 
 
 def result_of(definition: Definition) -> ast.expr | None:

@@ -5,12 +5,13 @@ caller has marked. A *place* is whatever can hold a value: an expression, a vari
 result, or a slot of an origin. The order of statements is ignored.
 """
 
+import itertools
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 
 from retrobuild.compiler import tree
-from retrobuild.compiler.tree import types, walk
+from retrobuild.compiler.tree import walk
 from retrobuild.compiler.tree.operators import NEW_LISTS
 
 Place = Hashable
@@ -91,31 +92,30 @@ class Origins:
                 self.copy(otherwise, node)
             case tree.Part(_, whole, slot) | tree.Field(_, whole, slot):
                 self._load(whole, slot, node)
-            case tree.Pack(type, contents) | tree.New(type, contents):
-                self._make(node, node, type, contents)
+            case tree.Pack(_, items):
+                self._make(node, node, items, range(len(items)))
+            case tree.New(_, contents, names):
+                self._make(node, node, contents, names)
             case tree.Existing(_, stored):
                 self.add(node, stored)
                 if stored not in self._seen and not isinstance(stored.contents, bytes):
                     self._seen.add(stored)
                     self._visit(stored.contents)
-                    self._make(node, stored, stored.type, stored.contents)
-            case tree.Generator(type, body):
+                    self._make(node, stored, stored.contents, stored.names)
+            case tree.Generator(_, body):
                 yields = [it.value for it in walk.statements(body) if isinstance(it, tree.Yield)]
-                self._make(node, node, type, yields)
+                self._make(node, node, yields)
             case tree.Call(_, name, arguments):
                 for argument, parameter in zip(arguments, self._functions[name].parameters):
                     self.copy(argument, parameter)
                 self.copy(self._functions[name], node)
 
     def _make(
-        self, node: Place, origin: Origin, type: types.Type, contents: Iterable[Place]
+        self, node: Place, origin: Origin, contents: Iterable[Place], slots: Sequence[Hashable] = ()
     ) -> None:
         self.add(node, origin)
-        names = list(type.fields) if isinstance(type, types.RecordType) else None
-        for position, content in enumerate(contents):
-            own = names[position] if names else position
-            has_slots = isinstance(type, types.RecordType | types.TupleType)
-            self.copy(content, (origin, own if has_slots else _ITEMS))
+        for content, slot in zip(contents, slots or itertools.repeat(_ITEMS)):
+            self.copy(content, (origin, slot))
 
     def _operation(self, node: tree.Operation) -> None:
         operator, operands = node.operator, node.operands
@@ -130,7 +130,7 @@ class Origins:
             self._load(operands[1], _ITEMS, node)
             self._store(operands[0], _ITEMS, node)
         elif operator == "filled":
-            self._make(node, node, node.type, operands[:1])
+            self._make(node, node, operands[:1])
         elif operator in NEW_LISTS:
             self.add(node, node)
             for operand in operands:

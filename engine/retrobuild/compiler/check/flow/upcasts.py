@@ -6,7 +6,6 @@ the program, and only an upcast whose class overrides that method is refused. Th
 IntEnum kept as an int, a NamedTuple kept as a tuple, and any subclass among the constants.
 """
 
-import dataclasses
 import enum
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -23,7 +22,7 @@ from retrobuild.compiler.tree import Expression, types
 _TRACED: dict[type, set[str]] = {tuple: {*classes.OPERATOR_METHODS.values(), "__neg__"}}
 _USES = {
     **dict.fromkeys(classes.TEXT_METHODS, "that may be printed"),
-    "__eq__": "that may be compared",
+    "__class__": "whose class may be asked for",
     "__init__": "that may be copied",
 }
 
@@ -92,7 +91,7 @@ def _bases(type: types.Type) -> Sequence[type]:
             return [bool]
         case types.StrType():
             return [str]
-        case types.EnumType(cls) | types.RecordType(cls) | types.TupleType(_, cls):
+        case types.EnumType(cls) | types.TupleType(_, cls):
             return [cls or tuple]
         case types.ListType(kind=kind):
             return types.CLASSES_OF_KIND[kind]
@@ -105,7 +104,7 @@ def overridden(cls: type, base: type) -> set[str]:
         return set()
     inherited = classes.own_members(base)
     own = {name for name, it in classes.own_members(cls).items() if it is not inherited.get(name)}
-    names = {name for name in own if not classes.is_special(name)}
+    names = {"__class__", *(name for name in own if not classes.is_special(name))}
     for name in own.intersection(classes.special_methods(cls)) - {*classes.TEXT_METHODS}:
         if name not in _TRACED.get(base, ()):
             raise Refused(
@@ -113,9 +112,6 @@ def overridden(cls: type, base: type) -> set[str]:
                 f"make it a plain {base.__name__}",
             )
         names.add(name)
-    if dataclasses.is_dataclass(base):  # These look at the object's class.
-        names -= {field.name for field in dataclasses.fields(base)}
-        names |= {"__eq__", "__init__"}
     if issubclass(cls, enum.Flag):
         names.add("__invert__")
     shows_class = bool(inherited)

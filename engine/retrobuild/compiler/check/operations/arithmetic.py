@@ -3,8 +3,10 @@
 import ast
 import operator
 from collections.abc import Callable
+from types import UnionType
 from typing import Any
 
+from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     Known,
@@ -60,8 +62,14 @@ def binary(
     if isinstance(kind, ast.MatMult):
         raise Refused("@ is not supported")
     symbol = _SYMBOLS.get(type(kind))
-    if all_plain(left, right) and not _is_huge(symbol, left, right):
+    if (
+        all_plain(left, right)
+        and not _is_huge(symbol, left, right)
+        and not _is_zero_divisor(b, symbol, right)
+    ):
         return constants.fold(BINARY[symbol] if symbol else operator.pow, left, right)
+    if symbol == "|" and all(map(_names_classes, (left, right))):
+        return constants.fold(operator.or_, left, right)
     if symbol == "%" and is_text(left):
         return b.apply(Method(left, "__mod__"), [right])
     first, second = conversions.type_of(b, left), conversions.type_of(b, right)
@@ -72,11 +80,15 @@ def binary(
             sides = conversions.as_value(b, left), conversions.as_value(b, right)
             return make.arithmetic(symbol, *sides, types.BOOL)
         return on_numbers(b, symbol, left, right, expected)
-    if method := members.method_of(first, OPERATOR_METHODS.get(type(kind), "")):
-        return b.call(method, left, right)
+    name = OPERATOR_METHODS.get(type(kind), "__pow__")
+    for owner, found, way, other in (left, first, "", right), (right, second, "r", left):
+        if members.classes_of(found):
+            value = conversions.as_value(b, owner)
+            if method := members.special_method(value, f"__{way}{name[2:]}"):
+                return b.apply(method, [other])
     if isinstance(first, TupleType | ListType):
         left = conversions.as_value(b, left)
-        b.unit.upcasts.used(left, OPERATOR_METHODS.get(type(kind), ""))
+        b.unit.upcasts.used(left, name)
     if symbol == "*" and types.is_number(first):
         left, right, first, second = right, left, second, first
     match symbol, first, second:
@@ -86,11 +98,15 @@ def binary(
             return b.call(text_library.repeated, left, right)
         case "+", ListType(), ListType() | TupleType():
             start = b.hold(conversions.as_value(b, left))
-            rest = conversions.coerce(b, right, ListType(first.contents, first.kind))
+            with inference.blaming(first.contents, b.span):
+                rest = conversions.coerce(b, right, ListType(first.contents, first.kind))
             return sequences.derived(b, "concatenate", start, rest)
         case "*", ListType() | TupleType(), _ if types.is_number(second):
             items = iteration.as_sequence(b, left)
             return sequences.derived(b, "repeat", items, conversions.as_int(b, right))
+        case "+", TupleType(), ListType(kind="tuple"):
+            start = conversions.coerce(b, left, ListType(second.contents, "tuple"))
+            return sequences.derived(b, "concatenate", start, conversions.as_value(b, right))
         case "+", TupleType(), TupleType():
             halves = [make.unpack(conversions.as_value(b, each)) for each in (left, right)]
             return make.pack(halves[0] + halves[1])
@@ -98,6 +114,15 @@ def binary(
         f"cannot apply {symbol or '**'} to {types.describe(first)} and {types.describe(second)}",
         "convert one side, with int(...) or str(...)",
     )
+
+
+def _names_classes(operand: Operand) -> bool:
+    return isinstance(operand, Known) and isinstance(operand.constant, type | UnionType)
+
+
+def _is_zero_divisor(b: Builder, symbol: str | None, right: Operand) -> bool:
+    is_zero = symbol in ("//", "%") and isinstance(right, Known) and right.constant == 0
+    return is_zero and b.is_caught(ZeroDivisionError)
 
 
 def _is_huge(symbol: str | None, *operands: Operand) -> bool:
@@ -119,7 +144,12 @@ def on_numbers(
 ) -> Value:
     type = width(b, expected, left) if symbol in ("<<", ">>") else width(b, expected, left, right)
     first, second = (conversions.as_number(b, each, type) for each in (left, right))
-    if symbol in ("//", "%") and make.number_in(second) == 0:
+    if symbol in ("//", "%") and b.is_caught(ZeroDivisionError):
+        second, what = b.share(second), "division or modulo" if symbol == "//" else "modulo"
+        is_sound = make.compare("!=", second, make.ZERO)
+        b.require(is_sound, "DIVIDE BY 0", ZeroDivisionError, f"integer {what} by zero")
+        b.arrived(second)
+    elif symbol in ("//", "%") and make.number_in(second) == 0:
         raise Refused("this always fails: division by zero")
     if symbol in ("+", "-", "*", "//", "<<"):
         b.promise(type.bounds)
@@ -151,9 +181,10 @@ def power(b: Builder, base: Operand, exponent: Operand, expected: Type | None) -
 def unary(b: Builder, kind: ast.unaryop, operand: Operand, expected: Type | None) -> Operand:
     if all_plain(operand):
         return constants.fold(_UNARY[type(kind)], operand)
-    found = conversions.type_of(b, operand)
-    if isinstance(kind, ast.USub) and (method := members.method_of(found, "__neg__")):
-        return b.call(method, operand)
+    if isinstance(kind, ast.USub) and members.classes_of(conversions.type_of(b, operand)):
+        value = conversions.as_value(b, operand)
+        if method := members.special_method(value, "__neg__"):
+            return b.apply(method)
     wide = width(b, expected, operand)
     number = conversions.as_number(b, operand, wide)
     match kind:

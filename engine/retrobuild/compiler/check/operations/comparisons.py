@@ -1,9 +1,9 @@
 """Equality, order and identity."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from retrobuild.compiler import tree
 from retrobuild.compiler.check.core import unification
@@ -16,23 +16,33 @@ from retrobuild.compiler.check.core.operands import (
     all_plain,
     is_none,
 )
+from retrobuild.compiler.check.definitions import classes
 from retrobuild.compiler.check.definitions.classes import ORDER_METHODS, TEXT_METHODS
 from retrobuild.compiler.check.operations import (
     constants,
     conversions,
+    dispatch,
     iteration,
     members,
     reductions,
     sequences,
     strings,
 )
-from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.check.refusals import NoValue, Refused
 from retrobuild.compiler.ir.make import COMPARE
 from retrobuild.compiler.library import prelude
 from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.tree import make, types, walk
 from retrobuild.compiler.tree.operators import Comparison
-from retrobuild.compiler.tree.types import ListType, RecordType, TupleType, Type
+from retrobuild.compiler.tree.types import (
+    CallableType,
+    ContainerType,
+    ExceptionType,
+    ListType,
+    RecordType,
+    TupleType,
+    Type,
+)
 
 # The left side's method, and failing that the right side's.
 _ORDER_METHODS = {
@@ -48,6 +58,8 @@ def compare(b: Builder, symbol: Comparison, left: Operand, right: Operand) -> Va
         return make.truth(constants.fold(COMPARE[symbol], left, right).constant)
     if symbol not in ("==", "!="):
         return order(b, symbol, side(b, left), side(b, right))
+    if symbol == "!=" and (method := members.special_method(left, "__ne__")):
+        return _truth_of_result(b, b.apply(method, [right]))
     answer = equal(b, side(b, left), side(b, right))
     return answer if symbol == "==" else make.negate(answer)
 
@@ -72,30 +84,48 @@ def identical(b: Builder, left: Operand, right: Operand) -> Value:
     for one, other in ((left, right), (right, left)):
         if is_none(one):
             return make.negate(make.has_value(other)) if isinstance(other, Value) else make.FALSE
-    return _allowing_none(_same_object, side(b, left), side(b, right))
+    return _allowing_none(b, _same_object, side(b, left), side(b, right))
 
 
-def _allowing_none(test: Callable[[Value, Value], Value], left: Value, right: Value) -> Value:
+def _allowing_none(
+    b: Builder, test: Callable[[Value, Value], Value], left: Value, right: Value
+) -> Value:
     has_left, has_right = make.has_value(left), make.has_value(right)
     neither = make.both(make.negate(has_left), make.negate(has_right))
     if make.FALSE in (has_left, has_right):
         return neither
-    both = make.all_of([has_left, has_right, test(make.content(left), make.content(right))])
+    has_both = make.both(has_left, has_right)
+    both = b.lazily(has_both, "and", partial(test, make.content(left), make.content(right)))
     return both if make.TRUE in (has_left, has_right) else make.either(neither, both)
 
 
 def _same_object(first: Value, second: Value) -> Value:
-    has_identity = isinstance(first.type, types.EnumType | types.BoolType | RecordType)
+    match first.type, second.type:
+        case RecordType() as one, RecordType() as other:
+            can_meet = {*members.classes_of(one)} & {*members.classes_of(other)}
+            return make.compare("==", first, second) if can_meet else make.FALSE
+        case CallableType() as one, CallableType() as other:
+            if any(
+                each.captured != TupleType(()) for each in one.alternatives + other.alternatives
+            ):
+                raise Refused("closures and methods cannot be compared", "compare a name instead")
+            return make.compare("==", make.unpack(first)[0], make.unpack(second)[0])
+    has_identity = isinstance(first.type, types.EnumType | types.BoolType | ContainerType)
     if not (has_identity or isinstance(first.type, ListType) and first.type.kind == "list"):
+        if type(first.type) is not type(second.type) and not types.is_number(first.type):
+            return make.FALSE
         raise Refused(f"`is` has no fixed meaning for {types.describe(first.type)}", "use ==")
-    if not unification.same(first.type, second.type):
-        raise _mismatch(first, second)
+    if not unification.could_be_same(first.type, second.type):
+        if types.is_number(first.type) and types.is_number(second.type):
+            raise _mismatch(first, second)
+        return make.FALSE
     return make.compare("==", first, second)
 
 
 def equal(b: Builder, left: Value, right: Value) -> Value:
-    """Never emits a statement, so it can stand inside a whole-list operation."""
-    return _allowing_none(partial(_equal_values, b), left, right)
+    if members.has_method(TupleType((left.type, right.type)), ["__eq__"]):
+        left, right = b.hold(left), b.hold(right)
+    return _allowing_none(b, partial(_equal_values, b), left, right)
 
 
 def _equal_values(b: Builder, left: Value, right: Value) -> Value:
@@ -107,26 +137,67 @@ def _equal_values(b: Builder, left: Value, right: Value) -> Value:
         case TupleType(first), TupleType(second):
             if len(first) != len(second):
                 return make.FALSE
-            return make.all_of(map(partial(equal, b), make.unpack(left), make.unpack(right)))
-        case RecordType(cls), RecordType() if left.type == right.type:
-            if not _parameters(cls).eq:
-                return make.compare("==", left, right)
-            return equal(b, _compared_fields(b, left), _compared_fields(b, right))
-        case TupleType(), ListType(kind="tuple"):
-            return equal(b, right, left)
+            pairs = zip(make.unpack(left), make.unpack(right))
+            return b.all_of(partial(equal, b, *pair) for pair in pairs)
+        case RecordType() | ContainerType(), _:
+            answer = dispatch.by_class(b, left, _way_to_compare, partial(_equal_object, b, right))
+            return dispatch.truth(b, answer)
+        case (_, RecordType() | ContainerType()) | (TupleType(), ListType(kind="tuple")):
+            return _equal_values(b, right, left)
+        case CallableType(), CallableType():
+            return _same_object(left, right)
         case ListType(kind="tuple"), TupleType(items):
-            row = make.pack([sequences.item(left, make.number(i)) for i in range(len(items))])
             same_length = make.compare("==", make.length(left), make.number(len(items)))
-            return make.both(same_length, equal(b, row, right))
+            tests = (
+                partial(_equal_items, b, left, make.number(i), it)
+                for i, it in enumerate(make.unpack(right))
+            )
+            return b.all_of([lambda: same_length, *tests])
         case _ if _are_like_lists(left.type, right.type):
             size = make.length(left)
             places = iteration.counted("range", sequences.POSITION, make.ZERO, size, make.ONE)
-            pairs = iteration.mapped(
-                b, places, lambda i: equal(b, sequences.item(left, i), sequences.item(right, i))
-            )
-            same_length = make.compare("==", size, make.length(right))
-            return make.both(same_length, make.operation("all", types.BOOL, pairs.source))
-    raise _mismatch(left, right)
+
+            def all_equal() -> Value:
+                pairs = iteration.mapped(
+                    b, places, lambda i: _equal_items(b, left, i, sequences.item(right, i))
+                )
+                return reductions.test(b, "all", pairs)
+
+            return b.lazily(make.compare("==", size, make.length(right)), "and", all_equal)
+    kinds = {getattr(each.type, "kind", None) for each in (left, right)}
+    if "Sequence" in kinds or isinstance(left.type, ExceptionType):
+        raise _mismatch(left, right)
+    return make.FALSE
+
+
+def _equal_items(b: Builder, items: Value, place: Value, other: Value) -> Value:
+    return equal(b, sequences.item(items, place), other)
+
+
+def _way_to_compare(cls: type) -> Hashable:
+    return members.written(cls, "__eq__") or (cls if _generates(cls, "__eq__") else None)
+
+
+def _generates(cls: type, method: str) -> bool:
+    """Whether `dataclass` wrote it."""
+    return bool(classes.look_up(cls, method)) and not members.written(cls, method)
+
+
+def _equal_object(b: Builder, other: Value, own: Value, cls: type) -> Value:
+    if members.written(cls, "__eq__"):
+        return _truth_of_result(b, b.apply(dispatch.bound(own, cls, "__eq__"), [other]))
+    if method := members.special_method(other, "__eq__"):
+        return _truth_of_result(b, b.apply(method, [own]))
+    if not isinstance(other.type, RecordType):
+        return make.FALSE
+    if not _generates(cls, "__eq__"):
+        return _same_object(own, other)
+
+    def same_fields() -> Value:
+        with b.expansion(cls, "__eq__"):
+            return equal(b, *(_compared_fields(it, cls, "__eq__") for it in (own, other)))
+
+    return b.lazily(dispatch.is_among(other, [cls]), "and", same_fields)
 
 
 def _are_like_lists(one: Type, other: Type) -> bool:
@@ -137,15 +208,9 @@ def _are_like_lists(one: Type, other: Type) -> bool:
     return one.kind == other.kind != "Sequence"
 
 
-def _parameters(cls: Any) -> Any:
-    return cls.__dataclass_params__
-
-
-def _compared_fields(b: Builder, record: Value) -> Value:
-    b.unit.upcasts.used(record, "__eq__")
-    assert isinstance(record.type, RecordType)
-    compared = [field.name for field in dataclasses.fields(record.type.cls) if field.compare]
-    return make.pack([members.field(record, name) for name in compared])
+def _compared_fields(record: Value, cls: type, method: str) -> Value:
+    fields = dataclasses.fields(classes.definer(cls, method))
+    return make.pack([members.field(record, field.name) for field in fields if field.compare])
 
 
 def order(b: Builder, symbol: Comparison, left: Value, right: Value) -> Value:
@@ -158,8 +223,11 @@ def order(b: Builder, symbol: Comparison, left: Value, right: Value) -> Value:
             return make.compare(symbol, left, right)
         case TupleType(), TupleType():
             return _order_items(b, symbol, make.unpack(b.hold(left)), make.unpack(b.hold(right)))
-        case RecordType(cls), RecordType() if left.type == right.type and _parameters(cls).order:
-            return order(b, symbol, _compared_fields(b, left), _compared_fields(b, right))
+        case RecordType(cls=cls), RecordType() if _have_one_order(left.type, right.type):
+            with b.expansion(cls, "__lt__"):
+                return order(
+                    b, symbol, *(_compared_fields(it, cls, "__lt__") for it in (left, right))
+                )
         case types.StrType(), types.StrType():
             if strings.is_character(left) and strings.is_character(right):
                 return make.compare(symbol, strings.code(left), strings.code(right))
@@ -170,9 +238,14 @@ def order(b: Builder, symbol: Comparison, left: Value, right: Value) -> Value:
     raise _mismatch(left, right)
 
 
+def _have_one_order(first: Type, second: Type) -> bool:
+    (cls, *others) = {*members.classes_of(first), *members.classes_of(second)} or {object}
+    return not others and _generates(cls, "__lt__")
+
+
 def _truth_of_result(b: Builder, result: Operand) -> Value:
     """Python hands on whatever a comparison method returns."""
-    answer, type = conversions.truth(b, result), conversions.type_of(b, result)
+    answer, type = dispatch.truth(b, result), conversions.type_of(b, result)
     if type == types.BOOL:
         return answer
     return b.unit.upcasts.differs(answer, bool, {*TEXT_METHODS}, types.describe(type), b.span)
@@ -186,7 +259,7 @@ def _order_lists(b: Builder, symbol: Comparison, left: Value, right: Value) -> V
         lambda: order(b, symbol, sequences.item(left, place), sequences.item(right, place)),
         lambda: make.compare(symbol, make.length(left), make.length(right)),
     )
-    return conversions.truth(b, answer)
+    return dispatch.truth(b, answer)
 
 
 def _order_items(
@@ -202,7 +275,7 @@ def _order_items(
         lambda: _order_items(b, symbol, left[1:], right[1:]),
         lambda: order(b, symbol, left[0], right[0]),
     )
-    return conversions.truth(b, answer)
+    return dispatch.truth(b, answer)
 
 
 def extreme(
@@ -214,11 +287,10 @@ def extreme(
 ) -> Value:
     """The first of an iterable's least or greatest items."""
     items = iteration.as_iterator(b, source)
-    type = unification.for_variable(items.type.item)
-    if types.is_number(type) and key is None and default is None and _is_one_loop(items):
+    type = reductions.item_or(b, items, default)
+    is_plain = key is None and default is None and not b.is_caught(ValueError)
+    if types.is_number(type) and is_plain and _is_one_loop(items):
         return reductions.reduced(b, "least" if operator == "min" else "greatest", type, items)
-    if default:
-        type = unification.common_type(type, conversions.type_of(b, default))
     best, is_first = tree.Variable("best", type), tree.Variable("is_first", types.BOOL)
     b.assign(is_first, make.TRUE)
     if default:
@@ -237,8 +309,11 @@ def extreme(
                 b.assign(best_rank, rank)
 
     iteration.each(b, items, consider)
-    if not default and b.unit.options.check_indices:
-        b.require(make.negate(make.read(is_first)), "BAD INDEX")
+    if not default and b.checks(ValueError):
+        message = f"{operator}() arg is an empty sequence"
+        b.require(make.negate(make.read(is_first)), "BAD INDEX", ValueError, message)
+    if not default and items.type.item == types.NEVER:
+        raise NoValue("BAD INDEX")
     return make.read(best)
 
 

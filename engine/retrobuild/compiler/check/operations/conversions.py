@@ -4,42 +4,67 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
 from retrobuild.compiler import ir, tree
-from retrobuild.compiler.check.core import unification
+from retrobuild.compiler.check import inference
+from retrobuild.compiler.check.core import callables, unification
 from retrobuild.compiler.check.core.builder import Builder
-from retrobuild.compiler.check.core.inference import Inferred
 from retrobuild.compiler.check.core.operands import (
     NOTHING,
+    Closure,
     InnerDict,
+    Iterator,
     Known,
-    Lambda,
     Method,
     Operand,
     Partial,
     Value,
+    is_none,
+    is_optional,
 )
-from retrobuild.compiler.check.definitions import purity
+from retrobuild.compiler.check.definitions import families
 from retrobuild.compiler.check.flow import upcasts
+from retrobuild.compiler.check.inference import Inferred
 from retrobuild.compiler.check.operations import constants, members, sequences
-from retrobuild.compiler.check.refusals import Mismatch, Refused, mismatch, no_closures
-from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import ListType, TupleType, Type, TypeVariable
+from retrobuild.compiler.check.refusals import AlreadyRefused, Mismatch, Refused, mismatch
+from retrobuild.compiler.tree import make, types, walk
+from retrobuild.compiler.tree.types import (
+    CallableType,
+    ExceptionType,
+    ListType,
+    RecordType,
+    TupleType,
+    Type,
+    TypeVariable,
+)
 
 
 def type_of(b: Builder, operand: Operand) -> Type:
     match operand:
         case Value():
             return operand.type
-        case Known():
-            return operand.type or constants.type_of(b, operand.constant)
-        case Lambda():
-            raise no_closures("this lambda")
-        case InnerDict():
-            raise Refused(
-                "a dict cannot be stored or passed about", "pass its key, and look it up there"
+        case Known(constant, declared):
+            return (
+                declared
+                if declared and not isinstance(constant, dict)
+                else constants.type_of(b, constant)
             )
-        case Method() | Partial():
-            raise Refused("a method is not a value", "did you mean to call it?")
-    raise Refused("an iterator cannot be stored", "loop over it here, or wrap it in list(...)")
+        case Closure() | Method() | Partial():
+            return callables.type_of(b, operand, partial(type_of, b))
+        case InnerDict(table):
+            constants.type_of(b, table)
+            raise AlreadyRefused  # The next pass knows that the table is stored.
+        case Iterator(_, origin):
+            refused = Refused("this iterator cannot be stored", "wrap it in list(...)")
+            b.reconsider(("stored", origin), refused)
+    raise Refused("super() is not a value", "call a method of it")
+
+
+def store(b: Builder, place: TypeVariable, operand: Operand) -> Value:
+    """The operand as a value for the place, which is widened if need be."""
+    with inference.blaming(place, b.span):
+        value = coerce(b, operand, admit(b, place, operand))
+    if isinstance(place, Inferred) and not place.first_store and not is_none(operand):
+        place.first_store = b.span
+    return value
 
 
 def admit(b: Builder, place: TypeVariable, operand: Operand) -> Type:
@@ -105,7 +130,9 @@ def coerce(b: Builder, operand: Operand, wanted: Type) -> Value:
         if isinstance(wanted, ListType) and wanted.element is None and operand.constant:
             _settle_by(wanted, type_of(b, operand))
         operand = constants.lift(b, operand.constant, wanted)
-    if not isinstance(wanted, types.OptionalType):
+    elif callables.is_callable(operand):
+        operand = callables.value_of(b, operand, partial(type_of, b), partial(coerce, b))
+    if is_optional(operand) and not isinstance(wanted, types.OptionalType):
         operand = b.present(operand)
     found = type_of(b, operand)
     assert isinstance(operand, Value)
@@ -137,13 +164,20 @@ def coerce(b: Builder, operand: Operand, wanted: Type) -> Value:
                 raise mismatch(wanted, found)
             if wanted.capacity and wanted is not found:
                 b.change("reserve", operand, make.number(wanted.capacity))
+        case RecordType(), RecordType() if families.joined(wanted, found) is wanted:
+            pass
+        case CallableType(), CallableType() if not unification.same(wanted, found):
+            return callables.widen(b.share(operand), wanted, partial(coerce, b))
+        case ExceptionType(), ExceptionType() if {*found.classes} <= {*wanted.classes}:
+            *rest, state = make.unpack(b.share(operand))
+            return tree.Pack(wanted, (*rest, tree.Blank(wanted.state) if is_none(state) else state))
         case _ if not unification.same(wanted, found):
             raise mismatch(wanted, found)
     return make.convert(operand, wanted)
 
 
 def _settle_by(wanted: ListType, found: Type) -> None:
-    if isinstance(found, TupleType):
+    if isinstance(found, TupleType) and found.items:
         unification.admit(wanted.contents, unification.common_type_of(found.items))
     elif isinstance(found, ListType):
         unification.same_elements(wanted, found)
@@ -184,9 +218,7 @@ def coerce_each(b: Builder, items: Sequence[Operand], wanted: Sequence[Type]) ->
 
 
 def as_item(b: Builder, operand: Operand, type: ListType) -> Value:
-    if (element := admit(b, type.contents, operand)) == types.NONE:
-        raise Refused("this list would hold only None", "declare it, as in `list[int | None]`")
-    return coerce(b, operand, element)
+    return store(b, type.contents, operand)
 
 
 def as_new_item(b: Builder, operand: Operand, type: ListType) -> Value:
@@ -197,31 +229,10 @@ def as_new_item(b: Builder, operand: Operand, type: ListType) -> Value:
 
 def new_list(b: Builder, items: Sequence[Operand], type: ListType) -> Value:
     if items and type.element is None:
-        found = unification.common_type_of([type_of(b, item) for item in items])
+        with inference.blaming(type.contents):
+            found = unification.common_type_of([type_of(b, item) for item in items])
         unification.admit(type.contents, found)
     return sequences.made(b, tree.New(type, tuple(as_new_item(b, it, type) for it in items)))
-
-
-def truth(b: Builder, operand: Operand) -> Value:
-    if isinstance(operand, Known):
-        purity.require(b.modules, operand.constant, "__bool__", "__len__")
-        return make.truth(operand.constant)
-    for name in "__bool__", "__len__":
-        if method := members.special_method(operand, name):
-            return truth(b, b.apply(method))
-    value = as_value(b, operand)
-    match value.type:
-        case types.BoolType():
-            return value if (settled := make.number_in(value)) is None else make.truth(settled)
-        case types.StrType() | ListType():
-            return make.compare("!=", make.length(value), make.ZERO)
-        case types.OptionalType():
-            return b.lazily(make.has_value(value), "and", lambda: truth(b, make.content(value)))
-        case types.NoneType():
-            raise Refused("this gives no result to test")
-        case type if types.is_number(type):
-            return make.compare("!=", value, make.ZERO)
-    return make.TRUE
 
 
 def choose(
@@ -231,19 +242,32 @@ def choose(
     otherwise: Callable[[], Operand],
     expected: Type | None = None,
 ) -> Operand:
-    """Evaluate one side or the other."""
+    """Evaluate one side or the other. If `expected` is NEVER, nothing uses the result."""
     if condition in (make.TRUE, make.FALSE):
         return then() if condition is make.TRUE else otherwise()
-    with b.capture() as first_steps:
+    first: Operand = NOTHING
+    second: Operand = NOTHING
+    with b.path() as first_steps:
         first = then()
-    with b.capture() as second_steps:
+    with b.path() as second_steps:
         second = otherwise()
+    for dead, test, live, result in (
+        (first_steps, condition, second_steps, second),
+        (second_steps, make.negate(condition), first_steps, first),
+    ):
+        if walk.ends_abruptly(dead):
+            b.branch(test, dead)
+            b.emit(*live)
+            return b.arrived(result)
+    if expected == types.NEVER or is_none(first) and is_none(second):
+        b.branch(condition, first_steps, second_steps)
+        return NOTHING
     type = _type_of_either(b, first, second, expected)
     with b.capture(first_steps):
         yes = coerce(b, first, type)
     with b.capture(second_steps):
         no = coerce(b, second, type)
-    is_compound = isinstance(type, TupleType | types.OptionalType | types.NoneType)
+    is_compound = isinstance(type, types.Product | types.OptionalType)
     if not (first_steps or second_steps or is_compound):
         return make.choose(condition, yes, no)
     chosen = tree.Variable("chosen", type)

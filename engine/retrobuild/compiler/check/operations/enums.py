@@ -49,16 +49,16 @@ def member_with(b: Builder, type: EnumType, value: Operand) -> Operand:
 
     def found() -> Operand:
         is_direct = _is_stored_by_value(type) and len(table) == len(type.cls)
-        if is_direct and not isinstance(value, Known):
+        if is_direct and not isinstance(value, Known) and not b.is_caught(ValueError):
             return make.convert(conversions.as_int(b, value), annotations.storable(type))
-        return tables.look_up(b, table, value)
+        return tables.look_up(b, table, value, error=ValueError)
 
     if (missing := vars(type.cls).get("_missing_")) is None:
         return found()
     if not (isinstance(missing, classmethod) and classes.is_written(missing.__func__)):
         raise Refused(f"{type.cls.__name__}._missing_ is not an ordinary classmethod")
     value = b.keep(value)
-    fallback = Partial(missing.__func__, (Known(type.cls),))
+    fallback = Partial(Known(missing.__func__), (Known(type.cls),))
     return conversions.choose(
         b,
         membership.contains(b, Known(table), value),

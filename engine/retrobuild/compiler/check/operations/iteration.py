@@ -1,12 +1,14 @@
 """Iterators: making them from whatever can be looped over, and looping over them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from enum import Enum
 from functools import partial
 from itertools import pairwise
+from typing import cast
 
 from retrobuild.compiler import tree
+from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     VIEWS,
@@ -16,14 +18,21 @@ from retrobuild.compiler.check.core.operands import (
     Method,
     Operand,
     Value,
-    is_lazy,
+    is_none,
 )
 from retrobuild.compiler.check.definitions import classes
-from retrobuild.compiler.check.operations import constants, conversions, sequences
-from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.check.operations import (
+    constants,
+    containers,
+    conversions,
+    dispatch,
+    members,
+)
+from retrobuild.compiler.check.refusals import NoValue, Refused
+from retrobuild.compiler.library import deques, iterators
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.operators import Operator
-from retrobuild.compiler.tree.types import ListType, Type
+from retrobuild.compiler.tree.types import CallableType, ContainerType, ListType, TupleType, Type
 
 
 def as_sequence(b: Builder, operand: Operand) -> Value:
@@ -35,10 +44,12 @@ def as_sequence(b: Builder, operand: Operand) -> Value:
         declared = operand.type
         if isinstance(declared, ListType) and isinstance(operand.constant, tuple):
             return constants.lift(b, operand.constant, declared)
-        return constants.table(b, _known_items(operand.constant))
+        return constants.table(b, _known_items(b.present(operand).constant))
     value = conversions.as_value(b, b.present(operand))
     if isinstance(value.type, types.TupleType):
         return conversions.new_list(b, make.unpack(value), types.list_of(None, "tuple"))
+    if isinstance(value.type, ContainerType) and value.type.cls is deques.Deque:
+        return containers.entries(value)
     if not isinstance(value.type, ListType | types.StrType):
         raise Refused(f"{types.describe(value.type)} is not a sequence", "did you mean range(...)?")
     return value
@@ -58,8 +69,27 @@ def _known_items(constant: object) -> Sequence[object]:
     if isinstance(constant, dict) or isinstance(constant, type) and issubclass(constant, Enum):
         return tuple(constant)
     if isinstance(constant, set | frozenset):
-        raise Refused("a set has no fixed order to loop in", "use a tuple")
+        return constants.in_fixed_order(constant)
     raise Refused(f"{type(constant).__name__} is not a sequence", "did you mean range(...)?")
+
+
+def mixed_items(b: Builder, operand: Operand) -> Sequence[Operand]:
+    """The items of a tuple, if they have no one type. Otherwise nothing."""
+    if isinstance(operand, Known) and type(operand.constant) is tuple:
+        kinds = {type(each) for each in operand.constant} - {type(None)}
+        is_mixed = len(kinds) > 1 and kinds <= {int, str, bool}
+        return list(map(Known, operand.constant)) if is_mixed else ()
+    if not (isinstance(operand, Value) and isinstance(operand.type, TupleType)):
+        return ()
+    is_mixed = len({_outline(each) for each in operand.type.items} - {None}) > 1
+    return make.unpack(b.hold(operand)) if is_mixed else ()
+
+
+def _outline(type: Type) -> Hashable:
+    inner = types.without_none(type)
+    if isinstance(inner, TupleType):
+        return tuple(map(_outline, inner.items))
+    return None if inner == types.NONE else inner.__class__.__name__
 
 
 def as_iterator(b: Builder, operand: Operand) -> Iterator:
@@ -69,15 +99,54 @@ def as_iterator(b: Builder, operand: Operand) -> Iterator:
     operand = _without_view(operand)
     if isinstance(operand, Known) and (steps := _as_range(operand)) is not None:
         return over_range(b, Known(steps.start), Known(steps.stop), Known(steps.step))
+    operand = b.present(operand)
+    if isinstance(operand, Value) and is_generator(operand.type):
+        return _stepping(b, b.hold(operand))
+    if method := members.special_method(operand, "__iter__"):
+        result = b.apply(method)
+        if members.special_method(result, "__next__"):
+            result = b.call(iterators.until_stopped, result)
+        return as_iterator(b, result)
     items = b.hold(as_sequence(b, operand))
-    is_text = isinstance(items.type, types.StrType)
-    return counted("items", types.STR if is_text else sequences.item_type(items), items)
+    item = inference.peek(items.type.contents) if isinstance(items.type, ListType) else types.STR
+    return counted("items", item or types.NEVER, items)
+
+
+def is_generator(type: Type) -> bool:
+    return isinstance(type, CallableType) and type.is_generator
+
+
+def step(b: Builder, generator: Value) -> Value:
+    """A tuple of its next item, or None."""
+    return b.hold(conversions.as_value(b, dispatch.by_function(b, generator, b.apply)))
+
+
+def item_in(stepped: Operand) -> Value:
+    if is_none(stepped):
+        raise NoValue
+    return make.unpack(make.content(cast(Value, stepped)))[0]
+
+
+def _stepping(b: Builder, source: Value) -> Iterator:
+    def run(produce: Callable[[Value], None]) -> None:
+        finished = tree.Label("finished")
+        with b.block(finished):
+            with b.path() as body:
+                stepped = step(b, source)
+                with b.when(make.negate(make.has_value(stepped))):
+                    b.leave(finished)
+                produce(item_in(stepped))
+            b.emit(tree.While(make.TRUE, tuple(body), span=b.span))
+
+    return generator(b, run)
 
 
 def as_counted(b: Builder, operand: Operand) -> Iterator:
-    if is_lazy(operand):
-        raise Refused("a generator cannot be used here", "use a list comprehension, in [...]")
-    return as_iterator(b, operand)
+    """Anything else is read, in the next pass, by the library's slower version of the built-in."""
+    if not (result := as_iterator(b, operand)).type.is_counted:
+        refused = Refused("a generator cannot be used here", "wrap it in list(...)")
+        b.reconsider(("stored", b.node), refused)
+    return result
 
 
 def counted(operator: Operator, item: Type, *operands: Value) -> Iterator:
@@ -112,19 +181,28 @@ def backwards(b: Builder, forwards: Iterator) -> Iterator:
 
 def zipped(b: Builder, iterators: Sequence[Iterator], strict: Value = make.FALSE) -> Iterator:
     first, *others = sources = [each.source for each in iterators]
-    row = types.TupleType(tuple(each.type.item for each in iterators))
+    row = _row([each.type.item for each in iterators])
     result = counted("zip", row, strict, *sources)
     if strict is make.FALSE:
         return result
     is_even = make.all_of(make.compare("==", make.length(first), make.length(it)) for it in others)
-    b.require(make.either(make.negate(strict), is_even), "BAD LENGTH")
+    b.require(
+        make.either(make.negate(strict), is_even),
+        "BAD LENGTH",
+        ValueError,
+        "zip() arguments differ in length",
+    )
     return Iterator(b.perform(result.source, "zip"))
+
+
+def _row(items: Sequence[Type]) -> Type:
+    return types.NEVER if types.NEVER in items else TupleType(tuple(items))
 
 
 def numbered(b: Builder, source: Operand, start: Value) -> Iterator:
     """`enumerate(source, start)`"""
     plain = as_iterator(b, source)
-    type = replace(plain.type, item=types.TupleType((types.INT, plain.type.item)))
+    type = replace(plain.type, item=_row([types.INT, plain.type.item]))
     return Iterator(make.operation("enumerate", type, plain.source, start))
 
 
@@ -133,8 +211,11 @@ def each(b: Builder, operand: Operand, consume: Callable[[Value], None]) -> None
     iterator = as_iterator(b, operand)
     is_counter = make.operator_of(iterator.source) == "range"
     variable = tree.Variable("item", iterator.type.item, is_fixed=is_counter)
-    with b.capture() as body:
-        consume(make.read(variable))
+    with b.path() as body:
+        if variable.type == types.NEVER:
+            b.has_dead_code = True
+        else:
+            consume(make.read(variable))
     b.emit(tree.For(variable, iterator.source, tuple(body), span=b.span))
 
 
@@ -146,9 +227,10 @@ def generator(b: Builder, run: Callable[[Callable[[Value], None]], None]) -> Ite
         yielded.append(item)
         b.emit(tree.Yield(item, span=b.span))
 
-    with b.capture() as body:
+    with b.path() as body:
         run(produce)
-    return Iterator(tree.Generator(types.IteratorType(yielded[0].type, False), tuple(body)))
+    item = yielded[0].type if yielded else types.NEVER
+    return Iterator(tree.Generator(types.IteratorType(item, False), tuple(body)))
 
 
 def mapped(

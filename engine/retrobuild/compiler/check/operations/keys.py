@@ -1,13 +1,12 @@
 """Which constants can be the keys of a dict, or the items of a set."""
 
 import dataclasses
-from collections.abc import Collection, Iterable
-from enum import Enum
+from collections.abc import Collection
 from typing import Any
 
 from retrobuild.compiler import tree
 from retrobuild.compiler.check.core.builder import Builder
-from retrobuild.compiler.check.core.operands import InnerDict, Known, Operand, is_plain
+from retrobuild.compiler.check.core.operands import InnerDict, Known, Operand
 from retrobuild.compiler.check.definitions import classes, purity
 from retrobuild.compiler.check.operations import conversions
 from retrobuild.compiler.check.refusals import Refused
@@ -45,23 +44,6 @@ def _check_key(b: Builder, key: Any) -> None:
         assert isinstance(stored, tree.Existing)
         problem = Problem(b.span, f"a {name} that is a key here may be changed", _STEADY_KEYS)
         b.unit.hindsight.refuse_if(lambda facts: facts.may_change(stored.object), problem)
-
-
-def in_fixed_order(items: Iterable[object]) -> list[object]:
-    """A set's own order varies from run to run, and a game's `__repr__` must not be called."""
-
-    def rank(item: Any) -> str:
-        if is_plain(item):
-            return repr(item)
-        if isinstance(item, Enum):
-            return item._name_
-        if dataclasses.is_dataclass(item):
-            item = tuple(getattr(item, field.name) for field in dataclasses.fields(item))
-        if isinstance(item, tuple | list):
-            return f"({', '.join(map(rank, item))})"
-        return next((base.__repr__(item) for base in (int, str) if isinstance(item, base)), "")
-
-    return sorted(items, key=rank)
 
 
 def flattened(b: Builder, inner: InnerDict, key: Operand) -> tuple[Known, Operand]:

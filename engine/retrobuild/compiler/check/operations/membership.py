@@ -2,10 +2,10 @@
 
 import operator
 from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 from retrobuild.compiler import tree
-from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     VIEWS,
@@ -23,6 +23,7 @@ from retrobuild.compiler.check.operations import (
     comparisons,
     constants,
     conversions,
+    dispatch,
     iteration,
     keys,
     members,
@@ -31,7 +32,7 @@ from retrobuild.compiler.check.operations import (
 )
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import ListType, TupleType
+from retrobuild.compiler.tree.types import TupleType
 
 # Up to this many constants are compared one by one; more go in a table.
 _MOST_ALTERNATIVES = 4
@@ -42,7 +43,7 @@ def contains(b: Builder, container: Operand, wanted: Operand) -> Value:
     if isinstance(container, InnerDict):
         container, wanted = keys.flattened(b, container, wanted)
     if method := members.special_method(container, "__contains__"):
-        return conversions.truth(b, b.apply(method, [wanted]))
+        return dispatch.truth(b, b.apply(method, [wanted]))
     if isinstance(container, Known):
         collection, container = container.constant, _searchable(b, container, wanted)
         if all_plain(container, wanted):
@@ -50,7 +51,9 @@ def contains(b: Builder, container: Operand, wanted: Operand) -> Value:
         if isinstance(collection, range):
             container = iteration.as_iterator(b, container)
         elif isinstance(container.constant, tuple) and len(collection) <= _MOST_ALTERNATIVES:
-            return _one_of(b, wanted, [Known(item) for item in container.constant])
+            return _one_of(
+                b, wanted, [constants.operand_for(b, it, None) for it in container.constant]
+            )
     is_number = types.is_number(conversions.type_of(b, wanted))
     match container:
         case Iterator(tree.Operation(_, "range", [start, stop, step])) if is_number:
@@ -73,7 +76,9 @@ def _searchable(b: Builder, container: Known, wanted: Operand) -> Known:
         raise Refused(f"{name}'s __contains__ is not supported", "use an ordinary function")
     if isinstance(collection, set | frozenset | dict):
         keys.check_keys(b, collection, wanted)
-        collection = collection if isinstance(collection, dict) else keys.in_fixed_order(collection)
+        collection = (
+            collection if isinstance(collection, dict) else constants.in_fixed_order(collection)
+        )
     elif type(collection) not in VIEWS:
         return container
     return cast(Known, constants.operand_for(b, tuple(collection), None))
@@ -82,13 +87,13 @@ def _searchable(b: Builder, container: Known, wanted: Operand) -> Known:
 def matches(b: Builder, container: Operand, wanted: Operand) -> Iterator:
     """Whether each item equals `wanted`."""
     sought = comparisons.side(b, wanted)
-    sought = b.hold(sought) if is_lazy(container) else b.share(sought)
-    match container:
-        case Value(ListType(contents)) if contents.type is None:
-            unification.admit(contents, conversions.type_of(b, wanted))
+    runs_code = is_lazy(container) or members.has_method(sought.type, ["__eq__"])
+    sought = b.hold(sought) if runs_code else b.share(sought)
     return iteration.mapped(b, container, lambda item: comparisons.equal(b, item, sought))
 
 
 def _one_of(b: Builder, wanted: Operand, options: Sequence[Operand]) -> Value:
     sought = b.share(comparisons.side(b, wanted))
-    return make.any_of(comparisons.equal(b, sought, comparisons.side(b, it)) for it in options)
+    return b.any_of(
+        partial(comparisons.equal, b, sought, comparisons.side(b, it)) for it in options
+    )

@@ -1,42 +1,77 @@
 """Reads and binds names: locals, module variables, constants and built-ins."""
 
+import ast
 import builtins
 import difflib
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, cast
 
 from retrobuild.compiler import tree
+from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.builder import Builder
-from retrobuild.compiler.check.core.operands import NOTHING, InnerDict, Known, Operand, Scope, Value
-from retrobuild.compiler.check.definitions import purity
+from retrobuild.compiler.check.core.operands import (
+    NOTHING,
+    Closure,
+    InnerDict,
+    Known,
+    Operand,
+    Scope,
+    Value,
+)
+from retrobuild.compiler.check.definitions import families, purity, sources, webs
 from retrobuild.compiler.check.definitions.annotations import Namespace
-from retrobuild.compiler.check.operations import constants, conversions
-from retrobuild.compiler.check.refusals import AlreadyRefused, Mismatch, Refused, not_in_library
+from retrobuild.compiler.check.inference import Inferred
+from retrobuild.compiler.check.operations import constants, conversions, members
+from retrobuild.compiler.check.refusals import (
+    AlreadyRefused,
+    Mismatch,
+    Refused,
+    Remedy,
+    not_in_library,
+)
 from retrobuild.compiler.library import sys as library_sys
 from retrobuild.compiler.load.effects import StandInFor
 from retrobuild.compiler.load.modules import Unsupported
 from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import Type
+from retrobuild.compiler.tree.types import RecordType, Type
 
 _EXITS = ("exit", "quit")  # `site` adds these to the built-ins, if it is loaded.
+
+
+def meant(b: Builder, node: ast.AST, name: str) -> str:
+    """Where a name stands for several variables in turn, each has a name of its own."""
+    return next((scope.aliases[node] for scope in b.scope.chain() if node in scope.aliases), name)
 
 
 def read(b: Builder, name: str) -> Operand:
     scope = _owner(b.scope, name)
     if scope is None:
         return read_global(b, b.scope.module, name)
+    if name in scope.cells:
+        variable = _cell_variable(b, scope, name)
+        constant = scope.cells[name].cell_contents
+        return _value_of(variable) if variable else constants.operand_for(b, constant, None, name)
+    if node := scope.functions.get(name):
+        defaults = (Known(cast(ast.Constant, it).value) for it in sources.defaults_of(node))
+        return Closure(node, scope, tuple(defaults))
     if name in scope.bound:
-        if name == "_" and name not in b.frame.assigned_once and not scope.outer:
-            raise Refused("_ is for values that are thrown away", "give this one a name")
         bound = scope.bound[name]
-        if not isinstance(bound, tree.Variable):
-            return bound
-        return NOTHING if bound.type == types.NONE else make.read(bound)
+        return _value_of(bound) if isinstance(bound, tree.Variable) else bound
     if name in scope.refused_names:
         raise AlreadyRefused
+    if scope.environment and name in scope.captured:
+        field = members.field(scope.environment, name)
+        return NOTHING if field.type == types.NONE else field
     if builtin := _not_yet_hidden(b, name):
         return builtin
+    if b.frame.loops or b.has_dead_code:  # An earlier pass of the loop may have assigned it.
+        return _value_of(_local(scope, name, inference.needed(_place(b, scope, name))))
     raise _not_yet(name, needs_global=not scope.is_top and _is_global(b, name))
+
+
+def _value_of(variable: tree.Variable) -> Operand:
+    return NOTHING if variable.type == types.NONE else make.read(variable)
 
 
 def _not_yet_hidden(b: Builder, name: str) -> Known | None:
@@ -51,7 +86,7 @@ def _is_global(b: Builder, name: str) -> bool:
 
 def _not_yet(name: str, needs_global: bool = False) -> Refused:
     hint = f"add `global {name}` to the function" if needs_global else "assign it further up"
-    return Refused(f"{name} is used before it has a value", hint)
+    return Refused(f"{webs.written(name)} is used before it has a value", hint)
 
 
 def read_global(b: Builder, module: Namespace, name: str) -> Operand:
@@ -61,13 +96,11 @@ def read_global(b: Builder, module: Namespace, name: str) -> Operand:
         line = b.unit.game.script[b.unit.position].statement.lineno
         raise Refused(f"{name} is not yet defined when line {line} runs", "define it further up")
     if _is_variable(b, module, name):
-        if (variable := _global(b, module, name)) is None:
-            b.check_waiting()  # One that was called earlier may assign it.
-        if variable := variable or _global(b, module, name):
-            return make.read(variable)
-        raise AlreadyRefused if b.unit.problems else _not_yet(name)
+        return _value_of(_assigned_global(b, module, name))
     if name in module:
         return _constant(b, module, name)
+    if name == "NotImplemented" and getattr(b.scope.syntax, "name", "") == "__eq__":
+        return Known(False)  # Which is what Python falls back on.
     if module is b.scope.module and (name in _EXITS or hasattr(builtins, name)):
         return Known(library_sys.exit if name in _EXITS else getattr(builtins, name))
     if name in module.get("__all__", ()) and (supply := module.get("__getattr__")):
@@ -76,7 +109,9 @@ def read_global(b: Builder, module: Namespace, name: str) -> Operand:
         return constants.operand_for(b, supply(name), None, name)
     if "__file__" not in module:
         raise not_in_library(f"{module['__name__']}.{name}")
-    raise Refused(f"{name} is not defined", suggest(name, [*b.scope.bound, *module]))
+    raise Refused(
+        f"{name} is not defined", suggest(name, [*map(webs.written, b.scope.bound), *module])
+    )
 
 
 def _constant(b: Builder, module: Namespace, name: str) -> Operand:
@@ -90,8 +125,7 @@ def _constant(b: Builder, module: Namespace, name: str) -> Operand:
 
 def start_local(b: Builder, name: str) -> None:
     """Give one of the script's locals the value that the build left under its name."""
-    if variable_of(b, name) is None and (type := _declared(b, b.scope.module, name)):
-        declare(b, name, type)
+    annotate(b, name, _declared(b, b.scope.module, name))
     bind(b, name, _constant(b, b.scope.module, name))
 
 
@@ -100,58 +134,122 @@ def suggest(name: str, candidates: list[str]) -> str:
     return f"did you mean {close[0]}?" if close else "check the spelling, or define it"
 
 
-def variable_of(b: Builder, name: str) -> tree.Variable | None:
-    """The variable, if an earlier line or an annotation has fixed its type."""
-    scope = _owner(b.scope, name)
-    if scope is None:
-        return _global(b, b.scope.module, name)
-    bound = scope.bound.get(name)
-    return bound if isinstance(bound, tree.Variable) and name != "_" else None
+def _place(b: Builder, scope: Scope, name: str) -> Inferred:
+    if scope.environment and name in scope.captured:
+        return families.of(cast(RecordType, scope.environment.type)).variable(name)
+    if name in scope.cells:
+        return b.unit.inference.variable(("cell", id(scope.cells[name])))
+    return b.unit.inference.variable((scope.context, name))
 
 
-def declare(b: Builder, name: str, type: Type) -> tree.Variable:
-    if (scope := _owner(b.scope, name)) is None:
-        return _new_global(b, b.scope.module, name, tree.Blank(type))
-    variable = tree.Variable(name, type, is_fixed=bool(scope.outer), is_authors=True)
-    scope.bound[name] = variable
+def place_of(b: Builder, name: str) -> Inferred:
+    if scope := _owner(b.scope, name):
+        return _place(b, scope, name)
+    module = b.scope.module
+    _global(b, module, name)
+    return b.unit.inference.variable((module["__name__"], name))
+
+
+def annotate(b: Builder, name: str, declared: Type | None) -> None:
+    scope, place = _owner(b.scope, name), place_of(b, name)
+    if declared and place.type is None:
+        if not b.modules.is_own(b.scope.file):
+            inference.settle(place, declared)
+        else:
+            b.start_as(place, declared, (scope and scope.syntax, name))
+
+
+def _local(scope: Scope, name: str, type: Type) -> tree.Variable:
+    variable = scope.bound.get(name)
+    if not (isinstance(variable, tree.Variable) and variable.type is type):
+        variable = tree.Variable(webs.written(name), type, is_fixed=scope.is_loop, is_authors=True)
+        scope.bound[name] = variable
     return variable
 
 
+def take_parameter(b: Builder, name: str, type: Type) -> tree.Variable:
+    """It stays where it arrives, unless it is captured or is later given a wider type."""
+    place = _place(b, b.scope, name)
+    if place.type is None:
+        inference.settle(place, type)
+    if name not in b.scope.captured and unification.same(cast(Type, place.type), type):
+        return _local(b.scope, name, cast(Type, place.type))
+    parameter = tree.Variable(name, type)
+    bind(b, name, make.read(parameter))
+    return parameter
+
+
 def bind(b: Builder, name: str, operand: Operand) -> None:
-    variable, scope = variable_of(b, name), _owner(b.scope, name)
-    if variable is None and scope:
-        if name in b.frame.assigned_once and _stays_known(b, operand):
-            scope.bound[name] = operand
-            return
-        if isinstance(operand, InnerDict) and (name in b.frame.assigned_once or scope.outer):
-            key = tree.Variable(name, operand.key.type)
-            b.assign(key, operand.key)
-            scope.bound[name] = InnerDict(operand.table, make.read(key))
-            return
-        if scope.outer or name == "_":  # Each of these is assigned in one place.
-            variable = declare(b, name, unification.for_variable(conversions.type_of(b, operand)))
-    if variable is None or variable in b.unit.inferred:
-        owner = b.frame.context if scope else b.scope.module["__name__"]
-        place = b.unit.inference.variable((owner, name))
-        type = conversions.admit(b, place, operand)
-        if variable is None or variable.type is not type:
-            variable = declare(b, name, type)
-            b.unit.inferred[variable] = place
-        if type == types.NONE:
-            b.frame.only_none.setdefault(name, b.span)
+    scope = _owner(b.scope, name)
+    if (
+        scope
+        and name not in {*scope.captured, *scope.cells}
+        and _needs_no_place(b, scope, name, operand)
+    ):
+        return
+    place = place_of(b, name)
+    if scope and place.type is None and webs.written(name) != name:
+        first = _place(b, scope, webs.written(name)).type  # Its width was declared for them all.
+        if types.is_wide(first) and types.is_number(conversions.type_of(b, operand)):
+            inference.settle(place, cast(Type, first))
     try:
-        b.assign(variable, conversions.coerce(b, operand, variable.type))
+        value = conversions.store(b, place, operand)
     except Mismatch as refused:
+        refused.remedies.add(Remedy("split a name", name))
         if scope:  # Later lines expect the new type, so they would be refused too.
-            del scope.bound[name]
-        refused.hint = f"{name} keeps its first type, so use another name; {refused.hint}"
+            scope.bound.pop(name, None)
         raise
+    type = cast(Type, place.type)
+    if scope is None:
+        key = b.scope.module["__name__"], name
+        b.unit.inference.remember(("first assigned", key), b.unit.position)
+        b.assign(
+            _global(b, b.scope.module, name) or _new_global(b, key, name, tree.Blank(type)), value
+        )
+    elif name in scope.cells:
+        b.unit.inference.learn(("assigned", id(scope.cells[name])))
+        b.assign(cast(tree.Variable, _cell_variable(b, scope, name)), value)
+    elif scope.environment and name in scope.captured:
+        b.emit(tree.SetField(scope.environment, name, value, span=b.span))
+    else:
+        b.assign(_local(scope, name, type), value)
+
+
+def _needs_no_place(b: Builder, scope: Scope, name: str, operand: Operand) -> bool:
+    """Binds a name that is given a value only once, if it can do so without a type variable."""
+    is_once = name in scope.assigned_once
+    if is_once and _stays_known(b, operand):
+        scope.bound[name] = operand
+    elif isinstance(operand, InnerDict) and (is_once or scope.is_loop):
+        key = tree.Variable(name, operand.key.type)
+        b.assign(key, operand.key)
+        scope.bound[name] = InnerDict(operand.table, make.read(key))
+    elif name == "_" and not scope.is_loop and not _is_read(scope, name):
+        conversions.as_value(b, operand)
+    elif scope.is_loop and is_once:
+        type = unification.for_variable(conversions.type_of(b, operand))
+        b.assign(_local(scope, name, type), conversions.coerce(b, operand, type))
+    else:
+        return False
+    return True
+
+
+def _is_read(scope: Scope, name: str) -> bool:
+    return scope.syntax is None or name in sources.read_names(scope.syntax)
+
+
+def _cell_variable(b: Builder, scope: Scope, name: str) -> tree.Variable | None:
+    """For a closure from the build, a name that `nonlocal` lets it change."""
+    cell = scope.cells[name]
+    if not b.unit.inference.knows(("assigned", id(cell))):
+        return None
+    return global_variable(b, id(cell), name, _place(b, scope, name), cell.cell_contents)
 
 
 def bind_import(b: Builder, name: str, imported: object) -> None:
     scope = _owner(b.scope, name)
     bound = scope.bound.get(name) if scope else Known(b.scope.module.get(name))
-    if scope and name in b.frame.assigned_once:
+    if scope and name in scope.assigned_once:
         scope.bound[name] = Known(imported)
     elif not (isinstance(bound, Known) and bound.constant is imported):
         raise Refused(f"{name} cannot be imported here", "import it at the top of the file")
@@ -187,34 +285,57 @@ def _global(b: Builder, module: Namespace, name: str) -> tree.Variable | None:
     """None for a constant, and for a variable that has neither a value nor a type yet."""
     if not _is_variable(b, module, name):
         return None
-    if variable := b.unit.globals.get((module["__name__"], name)):
+    key = module["__name__"], name
+    variable, place = b.unit.globals.get(key), b.unit.inference.variable(key)
+    if variable and variable.type is place.type:
         return variable
-    type = _declared(b, module, name)
-    if name not in module:
-        return _new_global(b, module, name, tree.Blank(type)) if type else None
-    if type:
-        return _new_global(b, module, name, _start(b, module, name, type))
-    if module[name] is None:
-        raise Refused(f"{name} starts as None", f"declare it, as in `{name}: int | None = None`")
-    place = b.unit.inference.variable((module["__name__"], name))
-    type = unification.admit(place, constants.type_of(b, module[name]))
-    variable = _new_global(b, module, name, _start(b, module, name, type))
-    b.unit.inferred[variable] = place
-    return variable
+    if (declared := _declared(b, module, name)) and place.type is None:
+        is_own = b.modules.is_own(module.get("__file__", ""))
+        b.start_as(place, declared, key) if is_own else inference.settle(place, declared)
+    if name in module:
+        return global_variable(b, key, name, place, module[name])
+    has_type = place.type and (declared or variable)
+    return _new_global(b, key, name, tree.Blank(place.type)) if place.type and has_type else None
 
 
-def _start(b: Builder, module: Namespace, name: str, type: Type) -> Value:
-    return make.convert(constants.lift(b, module[name], type, name), type)
+def _assigned_global(b: Builder, module: Namespace, name: str) -> tree.Variable:
+    if _global(b, module, name) is None:
+        b.check_waiting()  # One that was called earlier may assign it.
+    if variable := _global(b, module, name):
+        return variable
+    key = module["__name__"], name
+    type = inference.peek(b.unit.inference.variable(key))
+    # Further on in the statement that is running, which may well be a loop, is soon enough.
+    is_in_time = type and b.unit.inference.remember(("first assigned", key), 0) <= b.unit.position
+    if type and is_in_time and (b.function or b.frame.loops):
+        return _new_global(b, key, name, tree.Blank(type))
+    raise _not_yet(name)
 
 
-def _new_global(b: Builder, module: Namespace, name: str, start: Value) -> tree.Variable:
-    variable = tree.Variable(name, start.type, start, is_authors=True)
-    b.unit.globals[module["__name__"], name] = variable
+def global_variable(
+    b: Builder, key: Hashable, name: str, place: Inferred, start: object
+) -> tree.Variable:
+    """One that has its first value from the build."""
+    variable = b.unit.globals.get(key)
+    if variable and variable.type is place.type:
+        return variable
+    return _new_global(b, key, name, constants.first_value(b, place, start, name))
+
+
+def _new_global(b: Builder, key: Hashable, name: str, start: Value) -> tree.Variable:
+    variable = b.unit.globals[key] = tree.Variable(name, start.type, start, is_authors=True)
     return variable
 
 
 def _declared(b: Builder, module: Namespace, name: str) -> Type | None:
-    """A module-level name's annotation, which may be in the module it was imported from."""
+    key, known = (module["__name__"], name), b.unit.declared_globals
+    if key not in known:
+        known[key] = _annotation(b, module, name)
+    return known[key]
+
+
+def _annotation(b: Builder, module: Namespace, name: str) -> Type | None:
+    """A module-level name's, which may be in the module that it was imported from."""
     constant: Any = module.get(name)
     if callable(constant):
         return None
@@ -226,8 +347,5 @@ def _declared(b: Builder, module: Namespace, name: str) -> Type | None:
     for home in homes:
         if home.get(name) is constant and name in b.unit.annotations.of_module(home):
             annotation = b.unit.annotations.of_module(home)[name]
-            if isinstance(constant, dict):
-                return b.unit.annotations.of_values(annotation, home)
-            if not isinstance(constant, set | frozenset | range):
-                return b.unit.annotations.declared(annotation, home)
+            return b.unit.annotations.resolve(annotation, home)
     return None

@@ -7,14 +7,14 @@ from retrobuild.compiler import tree
 from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Iterator, Operand, Value
-from retrobuild.compiler.check.operations import conversions, iteration, sequences
+from retrobuild.compiler.check.operations import conversions, dispatch, iteration, sequences
 from retrobuild.compiler.tree import make, types, walk
 from retrobuild.compiler.tree.operators import Reduction
 from retrobuild.compiler.tree.types import ListType, Type
 
 
 def collect(b: Builder, source: Operand, type: ListType | None = None) -> Value:
-    """With no type, the list is one that the game never sees."""
+    """With no type, the list is one that the game never changes."""
     wanted = type or types.list_of(None)
     items = iteration.mapped(b, source, lambda item: conversions.as_new_item(b, item, wanted))
     return sequences.made(b, make.operation("collect", wanted, items.source))
@@ -38,7 +38,7 @@ def total(b: Builder, source: Operand, type: types.IntType = types.INT) -> Value
 
 
 def test(b: Builder, operator: Literal["any", "all"], source: Operand) -> Value:
-    truths = iteration.mapped(b, source, lambda item: conversions.truth(b, item))
+    truths = iteration.mapped(b, source, lambda item: dispatch.truth(b, item))
     return reduced(b, operator, types.BOOL, truths)
 
 
@@ -49,10 +49,8 @@ def reduced(b: Builder, operator: Reduction, type: Type, items: Iterator) -> Val
 
 def first(b: Builder, items: Iterator, default: Operand | None) -> Value:
     """`next(items, default)`"""
-    type = unification.for_variable(items.type.item)
-    if default:
-        default = b.keep(default)
-        type = unification.common_type(type, conversions.type_of(b, default))
+    default = default and b.keep(default)
+    type = item_or(b, items, default)
     result, found = tree.Variable("first", type), tree.Label("found")
 
     def take(item: Value) -> None:
@@ -64,5 +62,11 @@ def first(b: Builder, items: Iterator, default: Operand | None) -> Value:
         if default:
             b.assign(result, conversions.coerce(b, default, type))
         else:
-            b.fail("NOT FOUND")
-    return make.read(result)
+            b.fault("NOT FOUND", StopIteration)
+    return b.arrived(make.read(result))
+
+
+def item_or(b: Builder, items: Iterator, default: Operand | None) -> Type:
+    found = [items.type.item] * (items.type.item != types.NEVER)
+    found += [conversions.type_of(b, default)] if default else []
+    return unification.common_type_of(found or [types.NONE])

@@ -1,10 +1,11 @@
 """Positions in a list or a string, and the items that lie there."""
 
 from retrobuild.compiler import ir
-from retrobuild.compiler.check.core import inference
+from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.core.builder import Builder
-from retrobuild.compiler.check.core.operands import Value
+from retrobuild.compiler.check.core.operands import Known, Operand, Value
 from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.library import prelude
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.operators import Operator
 from retrobuild.compiler.tree.types import ListType, Type
@@ -18,28 +19,46 @@ def list_type(items: Value) -> ListType:
 
 
 def item_type(items: Value) -> Type:
-    return inference.needed(list_type(items).contents)
+    return inference.needed(list_type(items).contents, "BAD INDEX")
 
 
 def item(items: Value, position: Value) -> Value:
     return make.operation("item", item_type(items), items, position)
 
 
-def position(b: Builder, index: Value, count: Value) -> Value:
+def position(
+    b: Builder, index: Value, count: Value, message: str = "list index out of range"
+) -> Value:
     """Where a Python index points."""
     place = index if make.bounds(index).low >= 0 else make.arithmetic("wrap", index, count)
-    if b.unit.options.check_indices:
+    if b.checks(IndexError):
         place = b.share(place)
         inside = make.both(make.compare(">=", place, make.ZERO), make.compare("<", place, count))
-        b.require(inside, "BAD INDEX")
+        b.require(inside, "BAD INDEX", IndexError, message)
     return place
 
 
 def unpack(b: Builder, items: Value, count: int) -> list[Value]:
     items = b.hold(items)
-    if b.unit.options.check_indices:
-        b.require(make.compare("==", make.length(items), make.number(count)), "BAD INDEX")
+    require_length(b, items, count)
     return [item(items, make.number(i)) for i in range(count)]
+
+
+def require_length(b: Builder, items: Value, count: int, or_more: bool = False) -> None:
+    """Of a list that is held, and is about to be unpacked."""
+    size, wanted = make.length(items), make.number(count)
+
+    def too_few() -> Operand:
+        start = f"not enough values to unpack (expected {'at least ' * or_more}{count}, got "
+        return b.call(prelude.bracketed_count, Known(start), size)
+
+    if b.is_caught(ValueError):
+        b.require(make.compare(">=", size, wanted), "BAD INDEX", ValueError, too_few)
+        is_few_enough = make.TRUE if or_more else make.compare("<=", size, wanted)
+        message = f"too many values to unpack (expected {count})"
+        b.require(is_few_enough, "BAD INDEX", ValueError, message)
+    elif b.unit.options.check_indices:
+        b.require(make.compare(">=" if or_more else "==", size, wanted), "BAD INDEX")
 
 
 def made(b: Builder, making: Value) -> Value:

@@ -28,7 +28,7 @@ from retrobuild.compiler.check.operations import (
     strings,
     tables,
 )
-from retrobuild.compiler.check.refusals import Refused, no_mutable
+from retrobuild.compiler.check.refusals import NoValue, Refused
 from retrobuild.compiler.library import prelude
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ListType, TupleType
@@ -53,6 +53,8 @@ def read(b: Builder, subscript: Subscript) -> Operand:
     container, index = subscript.container, subscript.indices[0]
     if subscript.is_slice:
         return _slice(b, subscript)
+    if isinstance(container, Iterator) and make.operator_of(container.source) != "range":
+        container = conversions.as_value(b, container)
     if isinstance(container, InnerDict):
         container, index = keys.flattened(b, container, index)
     if method := members.special_method(container, "__getitem__"):
@@ -60,7 +62,7 @@ def read(b: Builder, subscript: Subscript) -> Operand:
     if isinstance(container, Known):
         if isinstance(container.constant, dict):
             return tables.look_up(b, container.constant, index, container.type)
-        if isinstance(index, Known):
+        if isinstance(index, Known) and not _is_outside(b, container, index):
             purity.require(b.modules, container.constant, "__getitem__")
             purity.require(b.modules, index.constant, "__index__")
             found = constants.fold(operator.getitem, container, index).constant
@@ -75,17 +77,28 @@ def read(b: Builder, subscript: Subscript) -> Operand:
         items = make.unpack(container)
         if (number := make.number_in(offset)) is not None:
             if not -len(items) <= number < len(items):
-                raise Refused(f"this tuple has only {len(items)} items")
+                b.fault("BAD INDEX", IndexError, "tuple index out of range")
+                raise NoValue
             return items[number]
         if len(items) <= _LONGEST_CHAIN:
             return _pick(b, items, sequences.position(b, offset, make.number(len(items))))
     sequence = iteration.as_sequence(b, container)
     if isinstance(sequence.type, types.StrType):
         text = sequence if make.bounds(offset).low >= 0 else b.share(sequence)
-        return strings.character(text, sequences.position(b, offset, make.length(text)))
+        return strings.character(
+            text, sequences.position(b, offset, make.length(text), "string index out of range")
+        )
     place = sequences.position(b, offset, make.length(sequence))
     has_parts = isinstance(sequences.item_type(sequence), TupleType | types.OptionalType)
     return sequences.item(sequence, b.share(place) if has_parts else place)
+
+
+def _is_outside(b: Builder, container: Known, index: Known) -> bool:
+    """Whether a handler is waiting for this constant index to fail."""
+    if not (all_plain(container, index) and isinstance(index.constant, int)):
+        return False
+    size = len(container.constant) if isinstance(container.constant, str | tuple) else None
+    return size is not None and not -size <= index.constant < size and b.is_caught(IndexError)
 
 
 def _item_type(container: types.Type | None, index: int) -> types.Type | None:
@@ -151,22 +164,26 @@ def _extent(b: Builder, sequence: Value, *ends: Value) -> list[Value]:
 
 
 def _mutable(b: Builder, subscript: Subscript) -> Value:
-    container = subscript.container
-    is_dict = isinstance(container, Known) and isinstance(container.constant, dict)
-    if is_dict or isinstance(container, InnerDict):
-        raise no_mutable("dict")
-    items = conversions.as_value(b, container)
+    items = conversions.as_value(b, subscript.container)
     sequences.require_mutable(items)
     return items
 
 
+def _changer(b: Builder, subscript: Subscript, name: str) -> Method | None:
+    container = conversions.as_value(b, subscript.container)
+    return None if subscript.is_slice else members.special_method(container, name)
+
+
 def _position(b: Builder, subscript: Subscript, items: Value) -> Value:
-    return sequences.position(b, conversions.as_int(b, subscript.indices[0]), make.length(items))
+    index, message = (
+        conversions.as_int(b, subscript.indices[0]),
+        "list assignment index out of range",
+    )
+    return sequences.position(b, index, make.length(items), message)
 
 
 def write(b: Builder, subscript: Subscript, operand: Operand) -> None:
-    method = members.special_method(subscript.container, "__setitem__")
-    if method and not subscript.is_slice:
+    if method := _changer(b, subscript, "__setitem__"):
         b.apply(method, [*subscript.indices, operand])
         return
     items = _mutable(b, subscript)
@@ -193,6 +210,9 @@ def _unshared(b: Builder, operand: Operand, items: Value) -> Value:
 
 
 def delete(b: Builder, subscript: Subscript) -> None:
+    if method := _changer(b, subscript, "__delitem__"):
+        b.apply(method, subscript.indices)
+        return
     items = _mutable(b, subscript)
     if subscript.is_slice:
         items = b.hold(items)

@@ -1,9 +1,11 @@
 """Looks run-time keys up in constant dicts."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from retrobuild.compiler import ir, tree
+from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     InnerDict,
@@ -23,7 +25,7 @@ from retrobuild.compiler.check.operations import (
     reductions,
     sequences,
 )
-from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.check.refusals import AlreadyRefused, NoValue
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ListType, Type
 
@@ -32,26 +34,35 @@ _DENSE_ENOUGH = 0.5
 
 
 def look_up(
-    b: Builder, table: Mapping[Any, object], key: Operand, declared: Type | None = None
+    b: Builder,
+    table: Mapping[Any, object],
+    key: Operand,
+    declared: Type | None = None,
+    error: type = KeyError,
 ) -> Operand:
     """`table[key]`. A missing key is an error that the host reports, like a bad index."""
-    if hasattr(table, "__missing__"):
-        raise Refused(
-            f"a {type(table).__name__} makes up values for missing keys, which is not supported",
-            "wrap it in dict(...), and use .get(key, default)",
-        )
+    if hasattr(table, "__missing__") or not table:
+        constants.type_of(b, table)
+        raise AlreadyRefused  # The next pass knows that it exists at run time.
     keys.check_keys(b, table, key)
-    if isinstance(key, Known) and key.constant not in table or not table:
-        raise Refused("this key is not in the dict")
+    shown = partial(b.apply, Known(repr), [key])
+    if isinstance(key, Known) and key.constant not in table:
+        # A line further on may store it, and then this is no constant after all.
+        b.fault("BAD KEY", error, shown)
+        raise NoValue
     if isinstance(key, Known):
         return constants.operand_for(b, table[key.constant], declared)
     sought = b.hold(conversions.as_value(b, key if None in table else b.present(key)))
-    if b.unit.options.check_indices:
-        b.require(membership.contains(b, Known(dict(table)), sought), "BAD KEY")
+    if b.checks(error):
+        is_there = membership.contains(b, Known(tuple(table)), sought)
+        b.require(is_there, "BAD KEY", error, partial(b.apply, Known(repr), [sought]))
     candidates = [conversions.as_value(b, Known(each)) for each in table]
-    comparisons.equal(b, sought, candidates[0])
+    if None not in table:
+        unification.common_type(candidates[0].type, sought.type)
     entries = list(table.values())
-    if all(type(each) is dict for each in entries):
+    if all(
+        type(it) is dict and isinstance(constants.operand_for(b, it, None), Known) for it in entries
+    ):
         return InnerDict(table, sought)
     numbers = [number for each in candidates if (number := make.number_in(each)) is not None]
     if not is_optional(sought) and len(numbers) == len(candidates):
@@ -88,7 +99,7 @@ def get(b: Builder, table: Known | InnerDict, key: Operand, default: Operand) ->
     return conversions.choose(
         b,
         membership.contains(b, table, key),
-        lambda: look_up(b, dict(table.constant), key, table.type),
+        lambda: look_up(b, table.constant, key, table.type),
         lambda: default,
         None if is_none(default) else table.type,
     )

@@ -2,12 +2,14 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import cast
 
-from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import NOTHING, Known, Operand, Value
-from retrobuild.compiler.check.definitions import sources
+from retrobuild.compiler.check.definitions import annotations
+from retrobuild.compiler.check.definitions.classes import OPERATOR_METHODS
 from retrobuild.compiler.check.operations import (
     arithmetic,
     attributes,
@@ -20,8 +22,8 @@ from retrobuild.compiler.check.operations import (
 )
 from retrobuild.compiler.check.operations.subscripts import Subscript
 from retrobuild.compiler.check.refusals import AlreadyRefused, Refused
-from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import ListType, TupleType, Type
+from retrobuild.compiler.tree import make
+from retrobuild.compiler.tree.types import ContainerType, ListType, RecordType, TupleType, Type
 
 
 def plain(b: Builder, targets: Sequence[ast.expr], node: ast.expr) -> None:
@@ -33,40 +35,44 @@ def plain(b: Builder, targets: Sequence[ast.expr], node: ast.expr) -> None:
 
 
 def annotated(b: Builder, node: ast.AnnAssign) -> None:
-    if isinstance(node.target, ast.Name) and not isinstance(node.value, ast.Dict | ast.Set):
-        if b.scope.refused_names & sources.mentioned_names(node.annotation):
-            raise AlreadyRefused
-        with b.at(node.annotation):
-            type = b.unit.annotations.declared(node.annotation, b.scope.module)
-        variable = names.variable_of(b, node.target.id)
-        if type and variable and not unification.same(variable.type, type):
-            message = f"{node.target.id} is already {types.describe(variable.type)}"
-            raise Refused(message, "use another name")
-        if type and not variable:
-            names.declare(b, node.target.id, type)
+    with b.at(node.annotation):
+        type = b.unit.annotations.resolve(node.annotation, b.scope.module)
+        type = type and annotations.storable(type)
+    match node.target:
+        case ast.Name(name):
+            names.annotate(b, names.meant(b, node.target, name), type)
+        case ast.Attribute(owner, name) if type and isinstance(
+            own := _peeked(b, owner), RecordType
+        ):
+            if (place := members.field_place(b, own.cls, name)).type is None:
+                b.start_as(place, type, node)
     if node.value:
         plain(b, [node.target], node.value)
 
 
 def _wanted(b: Builder, target: ast.expr) -> Type | None:
-    """The target's type, where it has one yet. The value is compiled first, so this only looks."""
+    """The target's type, where it has one yet."""
     match target:
-        case ast.Name():
-            variable = names.variable_of(b, target.id)
-            return variable.type if variable else None
+        case ast.Name(name):
+            return names.place_of(b, names.meant(b, target, name)).type
         case ast.Tuple(items) | ast.List(items):
             wanted = [type for item in items if (type := _wanted(b, item))]
             return TupleType(tuple(wanted)) if len(wanted) == len(items) else None
-        case ast.Attribute(owner) | ast.Subscript(owner):
-            try:
-                with b.capture():
-                    container = conversions.type_of(b, b.required(owner))
-            except (Refused, AlreadyRefused):
-                return None
-            if isinstance(target, ast.Attribute):
-                return members.field_types(container).get(target.attr)
-            if isinstance(container, ListType):
-                return container if isinstance(target.slice, ast.Slice) else container.element
+        case ast.Attribute(owner, name) if isinstance(own := _peeked(b, owner), RecordType):
+            return members.field_place(b, own.cls, name).type
+        case ast.Subscript(owner):
+            match _peeked(b, owner):
+                case ListType() as type:
+                    return type if isinstance(target.slice, ast.Slice) else type.element
+                case ContainerType(_, ListType(element=TupleType([_, value]))):
+                    return value
+    return None
+
+
+def _peeked(b: Builder, node: ast.expr) -> Type | None:
+    """The value is evaluated before its target, so this only looks."""
+    with suppress(Refused, AlreadyRefused), b.path():
+        return conversions.type_of(b, b.required(node))
     return None
 
 
@@ -75,7 +81,7 @@ def assign(b: Builder, target: ast.expr, operand: Operand, source: ast.expr | No
     match target:
         case ast.Name():
             with b.at(source or target):
-                names.bind(b, target.id, operand)
+                names.bind(b, names.meant(b, target, target.id), operand)
         case ast.Tuple(targets) | ast.List(targets):
             with b.at(target):
                 items = _unpack(b, b.present(operand), targets)
@@ -86,7 +92,9 @@ def assign(b: Builder, target: ast.expr, operand: Operand, source: ast.expr | No
                 with b.watching(position - from_end):
                     assign(b, inner, item)
         case ast.Attribute():
-            operand, owner = b.after([operand], partial(b.required, target.value))
+            operand, owner = b.after(
+                [operand], partial(b.required, target.value, cls=AttributeError)
+            )
             attributes.write(b, owner, target.attr, operand)
         case ast.Subscript():
             with b.capture() as steps:
@@ -131,11 +139,12 @@ def _unpack(b: Builder, operand: Operand, targets: Sequence[ast.expr]) -> Sequen
     items = reductions.collect(b, operand, ListType(b.type_variable()))
     if not stars:
         return sequences.unpack(b, items, len(targets))
+    sequences.require_length(b, items, len(targets) - 1, or_more=True)
     before, after = stars[0], len(targets) - stars[0] - 1
     rest = subscripts.Subscript(items, (Known(before), Known(-after or None), Known(None)))
     ends = [*range(before), *range(-after, 0)]
     result: list[Operand] = [
-        sequences.item(items, sequences.position(b, make.number(end), make.length(items)))
+        sequences.item(items, make.arithmetic("wrap", make.number(end), make.length(items)))
         for end in ends
     ]
     result.insert(before, subscripts.read(b, rest))
@@ -155,9 +164,14 @@ def augmented(b: Builder, node: ast.AugAssign) -> None:
             store = partial(subscripts.write, b, place)
         case ast.Name(name):
             old = b.evaluate(node.target)
-            store = partial(names.bind, b, name)
+            store = partial(names.bind, b, names.meant(b, node.target, name))
     old = b.present(old)
     type = conversions.type_of(b, old)
+    in_place = f"__i{OPERATOR_METHODS.get(node.op.__class__, '__pow__')[2:]}"
+    if method := members.special_method(old, in_place):
+        callee, change = b.after([cast(Operand, method)], partial(b.required, node.value))
+        store(b.apply(callee, [change]))
+        return
     is_count = isinstance(node.op, ast.LShift | ast.RShift | ast.Pow)
     hint = None if is_count else type
     old, change = b.after([old], partial(b.required, node.value, hint))
@@ -176,5 +190,5 @@ def augmented(b: Builder, node: ast.AugAssign) -> None:
 
 def delete(b: Builder, target: ast.expr) -> None:
     if not isinstance(target, ast.Subscript):
-        raise Refused("del works only on a list's items", "just stop using the name")
+        raise Refused("del works only on the items of a list or a dict", "just stop using the name")
     subscripts.delete(b, subscript(b, target))

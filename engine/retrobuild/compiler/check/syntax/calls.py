@@ -3,7 +3,8 @@
 import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from dataclasses import replace
+from enum import Enum
 from functools import partial
 from types import FunctionType, MethodDescriptorType
 from typing import Any, cast
@@ -12,131 +13,197 @@ from retrobuild.api.directives import Hook, directive_of
 from retrobuild.compiler import tree
 from retrobuild.compiler.check.builtins import functions as builtin
 from retrobuild.compiler.check.builtins import hooks, methods
-from retrobuild.compiler.check.core.arguments import bind, is_in_library
+from retrobuild.compiler.check.core import callables
+from retrobuild.compiler.check.core.arguments import bind
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     NOTHING,
+    Closure,
+    Iterator,
     Known,
-    Lambda,
     Method,
     Operand,
     Partial,
+    Scope,
     Value,
     all_plain,
 )
-from retrobuild.compiler.check.definitions import annotations, sources
-from retrobuild.compiler.check.operations import constants, conversions, members, records
-from retrobuild.compiler.check.refusals import Refused, about
-from retrobuild.compiler.check.syntax import functions, idioms
+from retrobuild.compiler.check.definitions import annotations, classes, sources
+from retrobuild.compiler.check.operations import (
+    attributes,
+    constants,
+    containers,
+    conversions,
+    dispatch,
+    exceptions,
+    members,
+    records,
+    reductions,
+    sequences,
+)
+from retrobuild.compiler.check.refusals import Mismatch, Refused, about
+from retrobuild.compiler.check.syntax import functions, generators, idioms
+from retrobuild.compiler.check.syntax.functions import Routine
+from retrobuild.compiler.library import iterators, prelude
+from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import ListType, Type
+from retrobuild.compiler.tree.types import (
+    CallableType,
+    ContainerType,
+    ListType,
+    RecordType,
+    TupleType,
+    Type,
+    TypeVariable,
+)
 
-Hints = Mapping[int | str, Type]
-"""The types that a callee wants, by position and by name."""
+Places = Mapping[int | str, TypeVariable]
+"""Where a callee's annotated arguments go, by position and by name."""
 
 
 def evaluate(b: Builder, node: ast.Call, expected: Type | None) -> Operand:
-    callee = b.evaluate(node.func)
-    if whole := idioms.call(b, callee, node, expected):
-        return whole
-    hints, is_strict = _hints(b, callee, expected)
+    callee = b.required(node.func)
+    if isinstance(callee, Known):
+        callee = Known(_stand_in(b, callee.constant, node))
+    result = idioms.call(b, callee, node, expected) or _evaluate(b, callee, node, expected)
+    return replace(result, origin=result.origin or node) if isinstance(result, Iterator) else result
 
-    def argument(node: ast.expr, place: int | str) -> Operand:
-        operand = b.evaluate(node, hints.get(place))
-        if is_strict and place in hints:
-            with b.at(node):
-                converted = conversions.coerce(b, operand, hints[place])
-            return operand if all_plain(operand) else converted
-        return operand
+
+def _stand_in(b: Builder, function: object, node: ast.AST | None) -> object:
+    """The library's own version of a function of Python's, where there is one."""
+    if b.unit.inference.knows(("stored", node)):
+        function = next((new for old, new in iterators.STORED if old is function), function)
+    return b.modules.from_library(function)
+
+
+def _evaluate(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> Operand:
+    places, hints = _places(b, callee), _hints(b, callee, expected)
+
+    def argument(node: ast.expr, which: int | str) -> Operand:
+        place = places.get(which)
+        operand = b.evaluate(node, place.type if place else hints.get(which))
+        if place is None:
+            return operand
+        with b.at(node):
+            converted = conversions.store(b, place, operand)
+        return operand if all_plain(operand) else converted
 
     operands = [callee]
-    for item in node.args:
+    for count, item in enumerate(node.args, 1):
         if isinstance(item, ast.Starred):
-            *operands, row = b.after(operands, partial(_as_value, b, item.value))
-            if not (isinstance(row, Value) and isinstance(row.type, types.TupleType)):
-                raise Refused(
-                    "* in a call needs a tuple of fixed length", "pass each item by itself"
-                )
-            operands += make.unpack(row)
+            room = _room(b, callee) - (len(operands) - 1) - (len(node.args) - count)
+            *operands, row = b.after(operands, partial(_spread, b, item.value, room))
+            operands += make.unpack(cast(Value, row))
         else:
             operands = b.after(operands, partial(argument, item, len(operands) - 1))
-    count = len(operands)
-    labels = [keyword.arg for keyword in node.keywords if keyword.arg]
-    if len(labels) < len(node.keywords):
-        raise Refused("** in a call is not supported", "name each argument")
-    for keyword, label in zip(node.keywords, labels):
-        operands = b.after(operands, partial(argument, keyword.value, label))
+    count, labels = len(operands), list[str]()
+    for keyword in node.keywords:
+        if keyword.arg:
+            operands = b.after(operands, partial(argument, keyword.value, keyword.arg))
+            labels.append(keyword.arg)
+        else:
+            *operands, record = b.after(operands, partial(b.required, keyword.value))
+            named = _named(b, record)
+            operands += named.values()
+            labels += named
     return apply(b, operands[0], operands[1:count], dict(zip(labels, operands[count:])), expected)
 
 
-def _as_value(b: Builder, node: ast.expr) -> Operand:
+def _spread(b: Builder, node: ast.expr, room: int) -> Operand:
+    """`*items`, as a tuple. A list must have as many items as there are parameters left."""
     with b.at(node):
-        return conversions.as_value(b, b.evaluate(node))
+        operand = b.required(node)
+        if isinstance(operand, Known) and type(operand.constant) is tuple:
+            items = (constants.operand_for(b, each, None) for each in operand.constant)
+            return make.pack([conversions.as_value(b, each) for each in items])
+        if isinstance(operand, Value) and isinstance(operand.type, TupleType):
+            return operand
+        if room <= 0:
+            raise Refused("* needs a tuple of fixed length here", "pass the list itself")
+        is_list = isinstance(operand, Value) and isinstance(operand.type, ListType)
+        listed = b.hold(cast(Value, operand)) if is_list else reductions.collect(b, operand)
+        is_right = make.compare("==", make.length(listed), make.number(room))
+        b.require(is_right, "BAD LENGTH", TypeError)
+        return make.pack([sequences.item(listed, make.number(i)) for i in range(room)])
 
 
-def _hints(b: Builder, callee: Operand, expected: Type | None) -> tuple[Hints, bool]:
-    """What the arguments should be, and whether they must be."""
-    wanted: Mapping[str, Type | None]
+def _room(b: Builder, callee: Operand) -> int:
+    """How many arguments it takes by position, if that is fixed."""
+    if isinstance(callee, Partial):
+        return _room(b, callee.function) - len(callee.arguments)
+    function = callee if isinstance(callee, Closure) else getattr(callee, "constant", None)
+    if not (isinstance(function, Closure | FunctionType) or _is_own_class(function)):
+        return 0
+    every = _signature(function).parameters.values()
+    is_fixed = all(it.kind is it.POSITIONAL_OR_KEYWORD and it.default is it.empty for it in every)
+    return len(every) * is_fixed
+
+
+def _named(b: Builder, operand: Operand) -> dict[str, Operand]:
+    """`**record`"""
+    if isinstance(operand, Known) and type(operand.constant) is dict:
+        return {key: constants.operand_for(b, it, None) for key, it in operand.constant.items()}
+    record = b.hold(conversions.as_value(b, operand))
+    kinds = {frozenset(containers.keys_of(cls)) for cls in members.classes_of(record.type)}
+    if len(kinds) != 1 or not all(kinds):
+        refused = Mismatch("** needs a dict whose keys are fixed", "name each argument")
+        refused.between = (record.type,)
+        raise refused
+    return {key: members.field(record, key) for key in sorted(kinds.pop())}
+
+
+def _is_own_class(callee: object) -> bool:
+    return isinstance(callee, type) and not classes.is_standard(callee.__module__)
+
+
+def _places(b: Builder, callee: Operand, skipped: int = 0) -> Places:
+    wanted: Mapping[str, TypeVariable | None] = {}
     match callee:
-        case Known(FunctionType() as function) if not builtin.is_builtin(function):
-            wanted = _parameter_types(b, _implementation(b, function), None)
-        case Partial(FunctionType() as function, given):
-            function = _implementation(b, function)
-            wanted = dict(list(_parameter_types(b, function, given[0]).items())[len(given) :])
-        case Known(type() as cls) if not builtin.is_builtin(cls) and cls.__module__ != "builtins":
-            fields = members.field_types(b.unit.annotations.of_class(cls))
-            accepted = annotations.signature(cls).parameters if fields else ()
-            wanted = {name: fields.get(name) for name in accepted}
+        case Partial(function, given):
+            return _places(b, function, skipped + len(given))
+        case Known(function) if builtin.is_builtin(function):
+            return {which: TypeVariable(it) for which, it in builtin.requirements(function).items()}
+        case Known(type() as cls) if _is_own_class(cls) and not issubclass(cls, Enum | tuple):
+            b.unit.annotations.of_class(cls)
+            if init := members.written(cls, "__init__"):
+                return _places(b, Known(init), 1)
+            if records.has_generated_init(cls):
+                fields = cast(Any, cls).__dataclass_fields__
+                accepted = annotations.signature(cls).parameters
+                wanted = {
+                    it: members.field_place(b, cls, it) if it in fields else None for it in accepted
+                }
+        case Known(FunctionType() as function) if records.is_unwritten_init(function):
+            pass
+        case Known(FunctionType() as function) | (Closure() as function):
+            if directive_of(function) != "build time":
+                routine = _routine(b, function)
+                wanted = {
+                    it: functions.annotated_place(b, routine, it)
+                    for it in functions.declared(b, routine)
+                }
+                skipped += len(wanted) * bool(routine.node.args.vararg)
+    places: list[tuple[int | str, Any]] = [
+        *wanted.items(),
+        *enumerate(list(wanted.values())[skipped:]),
+    ]
+    return {which: place for which, place in places if place and place.type}
+
+
+def _hints(b: Builder, callee: Operand, expected: Type | None) -> Mapping[int | str, Type]:
+    """What the arguments had better be."""
+    match callee:
         case Method(Value(ListType() as items), name):
-            return methods.hints(items, name), False
+            return methods.hints(items, name)
+        case Known(type() as cls) if _is_own_class(cls) and issubclass(cls, tuple):
+            names = getattr(cls, "_fields", ())
+            hints = [b.unit.annotations.of_field(cls, name) for name in names]
+            every: list[tuple[int | str, Type | None]] = [*enumerate(hints), *zip(names, hints)]
+            return {which: hint for which, hint in every if hint}
         case Known(function):
-            required = builtin.requirements(function)
-            return required or builtin.hints(b, function, expected), bool(required)
-        case _:
-            return {}, False
-    places: list[tuple[int | str, Type | None]] = [*wanted.items(), *enumerate(wanted.values())]
-    return {place: hint for place, hint in places if hint}, True
-
-
-def _parameter_types(
-    b: Builder, function: FunctionType, first: Operand | None
-) -> Mapping[str, Type | None]:
-    directive = directive_of(function)
-    if directive == "build time":
-        return {}
-    if directive or _is_inlined(b, function, first):
-        return functions.declared_parameters(b, function)
-    return b.unit.signature(function, _owner(b, function, first), b.span).parameters
-
-
-def _owner(b: Builder, function: FunctionType, first: Operand | None) -> Type | None:
-    """The type of `self`, if the function is a method of its first argument."""
-    parameters = sources.parameters_of(b.modules.sources.definition(function))
-    annotation = parameters[0].annotation if parameters else None
-    if first is None or annotation and not ast.unparse(annotation).strip("'").endswith("Self"):
-        return None
-    type = conversions.type_of(b, first)
-    return type if members.class_of(type) else None
-
-
-def _is_inlined(b: Builder, function: FunctionType, first: Operand | None) -> bool:
-    """A classmethod's `cls` and a lambda's untyped parameters exist only at each call."""
-    is_class = isinstance(first, Known) and isinstance(first.constant, type)
-    return is_class or function.__name__ == "<lambda>"
-
-
-def _implementation(b: Builder, function: FunctionType) -> FunctionType:
-    if directive_of(function) == "primitive":
-        return b.modules.runtime(function.__name__)
-    file, module = function.__code__.co_filename, function.__globals__.get("__name__", "")
-    if not (
-        b.modules.is_own(file)
-        or module.startswith("retrobuild")
-        or module in b.modules.target.runtime
-    ):
-        raise builtin.unknown(function)
-    return function
+            return builtin.hints(b, function, expected)
+    return {}
 
 
 def apply(
@@ -146,18 +213,34 @@ def apply(
     keywords: Mapping[str, Operand],
     expected: Type | None = None,
 ) -> Operand:
+    if isinstance(callee, Known):
+        callee = Known(b.modules.from_library(callee.constant))
+    if isinstance(callee, Value | Method) and _may_branch(callee):
+        operands, keywords = [*map(b.keep, operands)], {k: b.keep(v) for k, v in keywords.items()}
     match callee:
+        case Method(Value() as receiver, name) if _has_own(receiver, name):
+            return attributes.call_method(b, callee, operands, keywords, expected)
         case Method():
             return methods.call(b, callee, operands, keywords)
-        case Lambda() if keywords:
-            raise Refused("a lambda takes no keyword arguments here", "pass them by position")
-        case Lambda():
-            return functions.inline_lambda(b, callee, operands, expected)
-        case Partial(FunctionType() as function, given):
-            return call(b, function, [*given, *operands], keywords)
-        case Known(MethodDescriptorType() as method) if method.__objclass__ is str and operands:
-            text = conversions.coerce(b, operands[0], types.STR)
-            return methods.call(b, Method(text, method.__name__), operands[1:], keywords)
+        case Closure():
+            return call(b, callee, operands, keywords, expected)
+        case Partial(function, given):
+            return apply(b, function, [*given, *operands], keywords, expected)
+        case Value(CallableType()):
+            each = partial(apply, b, operands=operands, keywords=keywords, expected=expected)
+            return dispatch.by_function(b, callee, each, expected)
+        case Value() if method := members.special_method(callee, "__call__"):
+            return apply(b, method, operands, keywords, expected)
+        case Known(function) if records.is_unwritten_init(function):
+            return records.initialise(b, function, operands, keywords)
+        case Known(MethodDescriptorType() as descriptor) if operands:
+            return apply(
+                b,
+                attributes.read(b, operands[0], descriptor.__name__),
+                operands[1:],
+                keywords,
+                expected,
+            )
         case Known(function) if function is str.maketrans and all_plain(*operands):
             return constants.fold(function, *operands)
         case Known(Hook() as hook):
@@ -165,74 +248,141 @@ def apply(
         case Known(function) if builtin.is_builtin(function):
             return builtin.call(b, function, operands, keywords, expected)
         case Known(FunctionType() as function):
-            return call(b, function, operands, keywords)
-        case Known(type() as cls) if cls.__module__ != "builtins":
-            return records.construct(b, b.unit.annotations.of_class(cls), operands, keywords)
+            return call(b, function, operands, keywords, expected)
+        case Known(cls) if exceptions.is_class(cls):
+            return exceptions.construct(b, cls, operands, keywords)
+        case Known(cls) if _is_own_class(cls):
+            return records.construct(b, cls, operands, keywords)
         case Known(function) if callable(function):
             raise builtin.unknown(function)
     raise Refused(f"{types.describe(conversions.type_of(b, callee))} cannot be called")
 
 
+def _has_own(receiver: Value, name: str) -> bool:
+    is_object = isinstance(receiver.type, RecordType | ContainerType)
+    return is_object or bool(members.special_method(receiver, name))
+
+
+def _may_branch(callee: Value | Method) -> bool:
+    """A test that picks the callee comes between the arguments and their use."""
+    owner = callee.receiver if isinstance(callee, Method) else callee
+    return isinstance(owner, Value) and isinstance(owner.type, RecordType | CallableType)
+
+
+def _routine(b: Builder, callee: FunctionType | Closure) -> Routine:
+    if isinstance(callee, Closure):
+        node, scope = callee.node, callee.scope
+        name = getattr(node, "name", "lambda").split()[0]
+        return Routine((node, scope.context), name, node, scope, callables.environments(callee))
+    function = b.modules.runtime(callee.__name__) if directive_of(callee) == "primitive" else callee
+    code = function.__code__
+    if not b.modules.has_source(function):
+        raise builtin.unknown(function)
+    cells = dict(zip(code.co_freevars, function.__closure__ or ()))
+    outer = Scope(function.__globals__, code.co_filename, {*cells}, function, cells=cells)
+    name = code.co_qualname.replace(".<locals>", "").replace("<lambda>", "lambda")
+    return Routine(function, name, b.modules.sources.definition(function), outer)
+
+
+def _signature(callee: Any) -> inspect.Signature:
+    """A closure's defaults are operands; any other function's are constants."""
+    if not isinstance(callee, Closure):
+        return annotations.signature(callee)
+    given, Kind = callee.node.args, inspect.Parameter
+    defaults = dict(zip(sources.defaults_of(callee.node), callee.defaults))
+    by_position = [*given.posonlyargs, *given.args]
+    padded = [None] * (len(by_position) - len(given.defaults)) + given.defaults
+    rows: list[tuple[Any, Any, Any]] = [
+        *((it, Kind.POSITIONAL_OR_KEYWORD, usual) for it, usual in zip(by_position, padded)),
+        *([(given.vararg, Kind.VAR_POSITIONAL, None)] if given.vararg else []),
+        *((it, Kind.KEYWORD_ONLY, usual) for it, usual in zip(given.kwonlyargs, given.kw_defaults)),
+    ]
+    return inspect.Signature(
+        [
+            Kind(it.arg.replace(" ", "_"), kind, default=defaults.get(usual, Kind.empty))
+            for it, kind, usual in rows
+        ]
+    )
+
+
 def call(
     b: Builder,
-    callee: Callable[..., object],
+    callee: Callable[..., object] | Closure,
     operands: Sequence[Operand],
     keywords: Mapping[str, Operand] | None = None,
+    expected: Type | None = None,
 ) -> Operand:
     """Call a function that is written in the language."""
-    assert isinstance(callee, FunctionType)
-    function = _implementation(b, callee)
-    directive = directive_of(function)
+    assert isinstance(callee, FunctionType | Closure)
+    if directive_of(callee) == "build time":
+        return _call_now(cast(FunctionType, callee), operands, keywords or {})
+    routine = _routine(b, callee)
+    directive = directive_of(routine.key)
     if directive == "build time":
-        return _call_now(function, operands, keywords or {})
-    if hasattr(function, "__wrapped__"):
-        raise Refused(f"the decorator on {function.__name__} is not supported", "remove it")
-    signature = annotations.signature(callee)
-    given = bind(callee.__name__, signature, operands, keywords or {})
-    arguments: list[Operand | object] = [
-        given[name] if name in given else _Default(parameter.default)
-        for name, parameter in signature.parameters.items()
-    ]
-    if is_in_library(function):
-        arguments = list(map(_as_count, arguments, signature.parameters.values()))
-    first = operands[0] if operands else None
-    is_inline = directive == "inline" or _is_inlined(b, function, first)
-    if is_inline or directive:
-        declared = functions.declared_parameters(b, function)
-        ready = [_ready(b, *pair) for pair in zip(arguments, declared.values())]
-        if is_inline:
-            return functions.inline(b, function, dict(zip(declared, ready)))
-        return _intrinsic(b, function, ready, list(declared.values()))
-    callable_ = b.unit.signature(function, _owner(b, function, first), b.span)
-    parameters = sources.parameters_of(b.modules.sources.definition(function))
-    passed = []
-    for argument, type, parameter in zip(arguments, callable_.parameters.values(), parameters):
+        return _call_now(cast(FunctionType, routine.key), operands, keywords or {})
+    arguments = _arguments(b, callee, routine, operands, keywords or {})
+    if directive == "inline" or not directive and _is_inlined(b, callee, routine, operands):
+        return functions.inline(b, routine, arguments, expected)
+    passed = {}
+    for parameter, (name, operand) in zip(sources.parameters_of(routine.node), arguments.items()):
+        place = functions.annotated_place(b, routine, name)
         # What is still to be converted has no expression of its own, as with `key=` or `*row`.
-        span = span_of(parameter, function.__code__.co_filename)
-        default = about(f"the default of {parameter.arg}", span)
-        with b.watching(span=span), default if isinstance(argument, _Default) else nullcontext():
-            passed.append(conversions.coerce(b, _ready(b, argument, type), type))
-    return b.perform(tree.Call(callable_.result, callable_.name, tuple(passed)), "result")
+        with b.watching(span=span_of(parameter, routine.outer.file)):
+            passed[name] = conversions.store(b, place or TypeVariable(), operand)
+    if directive:
+        return _intrinsic(b, routine, directive, tuple(passed.values()))
+    return functions.call(b, routine, passed)
 
 
-def _as_count(argument: object, parameter: inspect.Parameter) -> object:
-    """The prelude's ints are positions and counts, which Python lets be as large as they like."""
-    is_number = isinstance(argument, Value) and isinstance(argument.type, types.IntType)
-    if is_number and parameter.annotation is int:
-        return conversions.saturated(cast(Value, argument))
-    return argument
+def _is_inlined(
+    b: Builder, callee: FunctionType | Closure, routine: Routine, operands: Sequence[Operand]
+) -> bool:
+    node, knows = routine.node, b.unit.inference.knows
+    if node in b.frame.inlined or b.function and b.function.routine == routine.key:
+        return False
+    if sources.is_generator(node):
+        return generators.can_be_inlined(node) and not knows(("stored", b.node))
+    if isinstance(node, ast.Lambda):
+        return not knows(("stored", node))
+    return isinstance(getattr(operands[0], "constant", 0), type) if operands else False
 
 
-class _Default:
-    def __init__(self, constant: object) -> None:
-        self.constant = constant
+def _arguments(
+    b: Builder,
+    callee: FunctionType | Closure,
+    routine: Routine,
+    operands: Sequence[Operand],
+    keywords: Mapping[str, Operand],
+) -> dict[str, Operand]:
+    signature = _signature(callee) if isinstance(callee, Closure) else b.modules.signature(callee)
+    given, found = bind(routine.name.rpartition(".")[2], signature, operands, keywords), {}
+    for node, parameter in zip(sources.parameters_of(routine.node), signature.parameters.values()):
+        operand = given.get(parameter.name)
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            operand = make.pack([conversions.as_value(b, each) for each in operand or ()])
+        elif operand is None and isinstance(callee, Closure):
+            operand = parameter.default
+        elif operand is None:
+            with about(f"the default of {node.arg}", span_of(node, routine.outer.file)):
+                operand = _default(b, routine, node.arg, parameter.default)
+        elif parameter.annotation is int and _takes_counts(callee):
+            is_number = isinstance(operand, Value) and isinstance(operand.type, types.IntType)
+            operand = conversions.saturated(operand) if is_number else operand
+        found[node.arg] = operand
+    return found
 
 
-def _ready(b: Builder, argument: Any, type: Type | None) -> Operand:
-    if isinstance(argument, _Default):
-        return constants.operand_for(b, argument.constant, type)
-    operand: Operand = argument
+def _default(b: Builder, routine: Routine, name: str, constant: object) -> Operand:
+    place = functions.annotated_place(b, routine, name)
+    operand = constants.operand_for(b, constant, place.type if place else None)
+    if place:
+        conversions.store(b, place, operand)
     return operand
+
+
+def _takes_counts(function: object) -> bool:
+    """These ints are positions and counts, which Python lets be as large as they like."""
+    return getattr(function, "__module__", "") in (prelude.__name__, text_library.__name__)
 
 
 def _call_now(
@@ -246,15 +396,8 @@ def _call_now(
     return constants.fold(function, *operands, **keywords)
 
 
-def _intrinsic(
-    b: Builder, function: FunctionType, operands: Sequence[Operand], wanted: Sequence[Type | None]
-) -> Operand:
-    arguments = tuple(
-        conversions.coerce(b, operand, type or conversions.type_of(b, operand))
-        for operand, type in zip(operands, wanted)
-    )
-    node = b.modules.sources.definition(function)
-    result = b.unit.annotations.resolve(sources.result_of(node), function.__globals__)
-    effect: Any = directive_of(function)
-    value = b.perform(tree.Intrinsic(result, function.__name__, arguments, effect), "result")
+def _intrinsic(b: Builder, routine: Routine, effect: Any, arguments: tuple[Value, ...]) -> Operand:
+    result = b.unit.annotations.resolve(sources.result_of(routine.node), routine.outer.module)
+    name = cast(ast.FunctionDef, routine.node).name
+    value = b.perform(tree.Intrinsic(result or types.NONE, name, arguments, effect), "result")
     return NOTHING if value is make.NONE else value

@@ -6,16 +6,16 @@ from functools import partial
 
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Iterator, Operand, Value
+from retrobuild.compiler.check.definitions import sources
 from retrobuild.compiler.check.operations import conversions, iteration
-from retrobuild.compiler.check.syntax import assignments
+from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.check.syntax import assignments, scopes
+from retrobuild.compiler.tree import make
 from retrobuild.compiler.tree.types import Type
 
 
-def generator(
-    b: Builder, node: ast.ListComp | ast.GeneratorExp, element: Type | None = None
-) -> Iterator:
+def generator(b: Builder, node: sources.Comprehension, element: Type | None = None) -> Iterator:
     """As in Python, the first iterable is evaluated at once, and the rest when the loops run."""
-    targets = [part for clause in node.generators for part in ast.walk(clause.target)]
     first = iterator(b, node.generators[0].iter)
 
     def run(produce: Callable[[Value], None]) -> None:
@@ -32,6 +32,11 @@ def generator(
                     sift(tests[1:], clauses)
             elif clauses:
                 loop(clauses, b.evaluate(clauses[0].iter))
+            elif isinstance(node, ast.DictComp):
+                if node.value is None:
+                    raise Refused("** in a comprehension is not supported", "use update in a loop")
+                pair = b.in_order(partial(b.evaluate, each) for each in (node.key, node.value))
+                produce(make.pack([conversions.as_value(b, each) for each in pair]))
             elif isinstance(node.elt, ast.Starred):
                 iteration.each(b, b.evaluate(node.elt.value), produce)
             else:
@@ -41,7 +46,9 @@ def generator(
 
         loop(node.generators, first)
 
-    with b.inside(b.scope.inner(part.id for part in targets if isinstance(part, ast.Name))):
+    scope = scopes.of_comprehension(b, node)
+    scopes.begin(b, scope)
+    with b.inside(scope):
         return iteration.generator(b, run)
 
 

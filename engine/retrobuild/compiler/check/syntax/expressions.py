@@ -1,30 +1,28 @@
 """Checks an expression, by handing its operands to the module that knows the operation."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
+    NOTHING,
+    Closure,
     Known,
-    Lambda,
     Operand,
     Value,
-    all_plain,
-    is_immutable,
+    is_none,
     is_text,
     truth_value,
 )
-from retrobuild.compiler.check.definitions import classes
+from retrobuild.compiler.check.definitions import classes, sources
 from retrobuild.compiler.check.operations import (
     arithmetic,
     attributes,
     comparisons,
-    constants,
     conversions,
-    iteration,
-    keys,
+    dispatch,
     members,
     membership,
     names,
@@ -32,11 +30,19 @@ from retrobuild.compiler.check.operations import (
     sequences,
     subscripts,
 )
-from retrobuild.compiler.check.refusals import Refused, no_floats, no_mutable
-from retrobuild.compiler.check.syntax import assignments, calls, comprehensions, f_strings
-from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.check.refusals import Refused, no_floats
+from retrobuild.compiler.check.syntax import (
+    assignments,
+    calls,
+    comprehensions,
+    displays,
+    f_strings,
+    generators,
+    idioms,
+)
+from retrobuild.compiler.tree import make, types, walk
 from retrobuild.compiler.tree.operators import Comparison
-from retrobuild.compiler.tree.types import ListType, TupleType, Type
+from retrobuild.compiler.tree.types import ListType, RecordType, Type
 
 _COMPARISONS: dict[type[ast.cmpop], Comparison] = {
     ast.Eq: "==",
@@ -63,21 +69,26 @@ def condition(b: Builder, node: ast.expr) -> Value:
                     word = "and" if isinstance(kind, ast.And) else "or"
                     answer = b.lazily(answer, word, partial(condition, b, other))
                 return answer
+            case ast.IfExp(test, then, otherwise):
+                yes, no = (partial(condition, b, each) for each in (then, otherwise))
+                return dispatch.truth(b, conversions.choose(b, condition(b, test), yes, no))
             case ast.UnaryOp(ast.Not(), operand):
                 return make.negate(condition(b, operand))
-        return conversions.truth(b, _evaluate(b, node, None))
+        return dispatch.truth(b, _evaluate(b, node, None))
 
 
 def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
+    if expected == types.NEVER and not isinstance(node, ast.Call | ast.BoolOp | ast.IfExp):
+        expected = None
     match node:
         case ast.Constant(float() | complex()):
             raise no_floats()
         case ast.Constant():
             return Known(node.value)
         case ast.Name():
-            return names.read(b, node.id)
+            return names.read(b, names.meant(b, node, node.id))
         case ast.Attribute():
-            return attributes.read(b, b.required(node.value), node.attr)
+            return attributes.read(b, b.required(node.value, cls=AttributeError), node.attr)
         case ast.Subscript():
             return subscripts.read(b, assignments.subscript(b, node))
         case ast.Call():
@@ -90,6 +101,8 @@ def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
             return arithmetic.unary(b, node.op, b.required(node.operand, expected), expected)
         case ast.BoolOp():
             return _boolean(b, node.op, node.values, expected)
+        case ast.Compare() if drawn := idioms.chance(b, node):
+            return drawn
         case ast.Compare():
             return truth_value(_chain(b, evaluate(b, node.left), node.ops, node.comparators))
         case ast.IfExp():
@@ -98,27 +111,33 @@ def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
             return conversions.choose(b, condition(b, node.test), then, otherwise, expected)
         case ast.NamedExpr(ast.Name(name)):
             assignments.plain(b, [node.target], node.value)
-            return names.read(b, name)
+            return names.read(b, names.meant(b, node.target, name))
         case ast.Tuple():
-            return _tuple(b, node.elts, expected)
+            return displays.tuple_(b, node.elts, expected)
         case ast.List():
-            return _list(b, node.elts, sequences.new_type(b, expected))
+            return displays.list_(b, node.elts, sequences.new_type(b, expected))
         case ast.ListComp():
             type = sequences.new_type(b, expected)
             return reductions.collect(b, comprehensions.generator(b, node, type.element), type)
+        case ast.GeneratorExp() if b.unit.inference.knows(("stored", node)):
+            source = b.apply(Known(iter), [b.evaluate(node.generators[0].iter)])
+            return b.apply(Closure(generators.of_expression(node), b.scope), [source])
         case ast.GeneratorExp():
             wide = expected if types.is_wide(expected) else None
-            return comprehensions.generator(b, node, _element(expected) or wide)
+            items = comprehensions.generator(b, node, displays.element_of(expected) or wide)
+            return replace(items, origin=node)
         case ast.JoinedStr():
             return f_strings.f_string(b, node)
         case ast.FormattedValue():
             return f_strings.field(b, node)
         case ast.Lambda():
-            return Lambda(node, b.scope)
+            return closure(b, node)
         case ast.Dict() | ast.Set():
-            return _constant_table(b, node)
+            return displays.table(b, node, expected)
         case ast.DictComp() | ast.SetComp():
-            raise no_mutable("dict" if isinstance(node, ast.DictComp) else "set")
+            return displays.comprehended(b, node, expected)
+        case ast.Yield() | ast.YieldFrom():
+            raise Refused("yield gives no value here", "make it a statement of its own")
         case ast.Starred():
             raise Refused("* cannot unpack here", "use it in a list, a call or an assignment")
         case _ if node.__class__.__name__ == "TemplateStr":
@@ -126,9 +145,9 @@ def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
     raise Refused(f"`{ast.unparse(node)}` is not supported", "use an ordinary function or value")
 
 
-def _element(expected: Type | None) -> Type | None:
-    expected = types.without_none(expected)
-    return expected.element if isinstance(expected, ListType) else None
+def closure(b: Builder, node: sources.Definition) -> Closure:
+    defaults = b.in_order(partial(b.evaluate, each) for each in sources.defaults_of(node))
+    return Closure(node, b.scope, tuple(defaults))
 
 
 def _binary(b: Builder, node: ast.BinOp, expected: Type | None) -> Operand:
@@ -160,26 +179,48 @@ def _boolean(
     b: Builder, kind: ast.boolop, nodes: Sequence[ast.expr], expected: Type | None
 ) -> Operand:
     """`and` and `or` give one of their operands, not just a truth."""
-    first = evaluate(b, nodes[0], expected)
+    first = evaluate(b, nodes[0], None if expected == types.NEVER and nodes[1:] else expected)
     if len(nodes) == 1:
         return first
     is_and, rest = isinstance(kind, ast.And), partial(_boolean, b, kind, nodes[1:], expected)
+    if expected == types.NEVER:  # As in `won and print("Well done")`.
+        test = dispatch.truth(b, first)
+        return conversions.choose(
+            b, test if is_and else make.negate(test), rest, lambda: NOTHING, expected
+        )
     if isinstance(first, Value) and first.type == types.BOOL:
-
-        def later() -> Value:
-            operand = rest()
-            if (type := conversions.type_of(b, operand)) != types.BOOL:
-                raise Refused(
-                    f"this is sometimes a bool and sometimes {types.describe(type)}",
-                    "compare each side, as in `a and n != 0`, or use `x if condition else y`",
-                )
-            return conversions.truth(b, operand)
-
-        return b.lazily(first, "and" if is_and else "or", later)
+        return _after_a_bool(b, first, is_and, rest, expected)
     kept = b.keep(first)
+    if is_none(kept):
+        return kept if is_and else rest()
     if_true = make.content(kept) if isinstance(kept, Value) else kept
-    then, otherwise = (rest, lambda: kept) if is_and else (lambda: if_true, rest)
-    return conversions.choose(b, conversions.truth(b, kept), then, otherwise, expected)
+    is_none_if_false = (
+        isinstance(if_true, Value)
+        and isinstance(if_true.type, RecordType)
+        and not members.has_method(if_true.type, ["__bool__", "__len__"])
+    )
+    if_false = NOTHING if is_none_if_false else kept
+    then, otherwise = (rest, lambda: if_false) if is_and else (lambda: if_true, rest)
+    return conversions.choose(b, dispatch.truth(b, kept), then, otherwise, expected)
+
+
+def _after_a_bool(
+    b: Builder, first: Value, is_and: bool, rest: Callable[[], Operand], expected: Type | None
+) -> Operand:
+    if first is make.truth(not is_and):
+        return first
+    second: Operand = first
+    with b.path() as steps:
+        second = rest()
+
+    def again() -> Operand:
+        b.emit(*steps)
+        return b.arrived(second)
+
+    if walk.ends_abruptly(steps) or conversions.type_of(b, second) == types.BOOL:
+        return b.lazily(first, "and" if is_and else "or", lambda: dispatch.truth(b, again()))
+    goes_on = first if is_and else make.negate(first)
+    return conversions.choose(b, goes_on, again, lambda: Known(not is_and), expected)
 
 
 def _chain(
@@ -214,63 +255,3 @@ def _compare(b: Builder, kind: ast.cmpop, left: Operand, right: Operand) -> Valu
 
 def _is_simple(node: ast.expr) -> bool:
     return isinstance(node, ast.Name | ast.Constant)
-
-
-def _tuple(b: Builder, nodes: Sequence[ast.expr], expected: Type | None) -> Operand:
-    if any(isinstance(node, ast.Starred) for node in nodes):
-        return _list(b, nodes, sequences.new_type(b, expected, "tuple"))
-    expected = types.without_none(expected)
-    hints: Sequence[Type | None] = [_element(expected)] * len(nodes)
-    if isinstance(expected, TupleType) and len(expected.items) == len(nodes):
-        hints = expected.items
-
-    def item(node: ast.expr, hint: Type | None) -> Operand:
-        operand = evaluate(b, node, hint)
-        with b.at(node):
-            is_number = isinstance(operand, Value) and isinstance(operand.type, types.IntType)
-            return conversions.fitted(b, operand, hint) if is_number else operand
-
-    items = b.in_order(partial(item, *pair) for pair in zip(nodes, hints))
-    if all_plain(*items) and not any(isinstance(i, Known) and types.is_wide(i.type) for i in items):
-        return constants.fold(lambda *constants: constants, *items)
-    row = make.pack(
-        [
-            each if isinstance(each, Value) else conversions.fitted(b, each, hint)
-            for each, hint in zip(items, hints)
-        ]
-    )
-    unification.limited(row.type)
-    return row
-
-
-def _list(b: Builder, nodes: Sequence[ast.expr], type: ListType) -> Value:
-    element = type.element
-
-    def item(node: ast.expr) -> Operand:
-        with b.at(node):
-            operand = evaluate(b, node, element)
-            return conversions.as_item(b, operand, type) if element else operand
-
-    if not any(isinstance(node, ast.Starred) for node in nodes):
-        return conversions.new_list(b, b.in_order(partial(item, node) for node in nodes), type)
-    result = conversions.new_list(b, [], type)
-    for node in nodes:
-        if isinstance(node, ast.Starred):
-            iteration.each(b, evaluate(b, node.value), partial(reductions.append, b, result))
-        else:
-            reductions.append(b, result, evaluate(b, node, type.element))
-    return result
-
-
-def _constant_table(b: Builder, node: ast.Dict | ast.Set) -> Known:
-    kind = "dict" if isinstance(node, ast.Dict) else "set"
-    parts = [*node.keys, *node.values] if isinstance(node, ast.Dict) else [*node.elts]
-    operands = [evaluate(b, part) for part in parts if part]
-    known = [it for it in operands if isinstance(it, Known) and is_immutable(it.constant)]
-    if not parts or len(known) < len(parts):
-        raise no_mutable(kind)
-    keys.check_keys(b, [it.constant for it in known[: len(getattr(node, "keys", parts))]])
-    half = len(parts) // 2
-    if kind == "set":
-        return constants.fold(lambda *items: frozenset(items), *operands)
-    return constants.fold(lambda *items: dict(zip(items[:half], items[half:])), *operands)

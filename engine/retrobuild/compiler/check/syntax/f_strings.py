@@ -1,13 +1,14 @@
 """f-strings."""
 
 import ast
+from collections.abc import Callable
 from functools import partial
 
 from retrobuild.compiler.check.builtins import formatting
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Operand
-from retrobuild.compiler.check.operations import conversions
-from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.check.operations import conversions, dispatch
+from retrobuild.compiler.check.refusals import Mismatch
 
 
 def f_string(b: Builder, node: ast.JoinedStr) -> Operand:
@@ -16,32 +17,37 @@ def f_string(b: Builder, node: ast.JoinedStr) -> Operand:
 
 def field(b: Builder, node: ast.FormattedValue) -> Operand:
     """One `{value:spec}`."""
-    try:
-        with b.capture() as steps:
-            operand = b.evaluate(node.value)
-    except Refused:
-        if (text := _mixed_field(b, node, node.value)) is None:
-            raise
-        return text
-    b.emit(*steps)
-    return _finish_field(b, node, operand)
+    finish = partial(_finish_field, b, node)
+    operand, is_text = to_show(b, node.value, finish)
+    return operand if is_text else finish(operand)
 
 
-def _mixed_field(b: Builder, node: ast.FormattedValue, value: ast.expr) -> Operand | None:
-    """In `{n or '.'}` and `{n if c else '.'}`, the two sides have only their text in common."""
+def to_show(b: Builder, node: ast.expr, show: Callable[[Operand], Operand]) -> tuple[Operand, bool]:
+    """In `n or "."` and `n if c else "."`, the two sides have only their text in common.
+
+    The second result says whether that was so, and each side has been shown already.
+    """
 
     def side(part: ast.expr) -> Operand:
-        return field(b, ast.FormattedValue(part, node.conversion, node.format_spec))
+        operand, is_text = to_show(b, part, show)
+        return operand if is_text else show(operand)
 
-    match value:
-        case ast.IfExp(test, then, otherwise):
-            condition, first = b.condition(test), partial(side, then)
-        case ast.BoolOp(ast.Or(), [then, otherwise]):
-            kept = b.keep(b.evaluate(then))
-            condition, first = conversions.truth(b, kept), partial(_finish_field, b, node, kept)
-        case _:
-            return None
-    return conversions.choose(b, condition, first, partial(side, otherwise))
+    if not isinstance(node, ast.IfExp | ast.BoolOp):
+        return b.evaluate(node), False
+    try:
+        with b.capture() as steps:
+            operand = b.evaluate(node)
+    except Mismatch:
+        if isinstance(node, ast.IfExp):
+            condition, first, rest = b.condition(node.test), partial(side, node.body), node.orelse
+        elif isinstance(node.op, ast.Or) and len(node.values) == 2:
+            kept, rest = b.keep(b.evaluate(node.values[0])), node.values[1]
+            condition, first = dispatch.truth(b, kept), partial(show, kept)
+        else:
+            raise
+        return conversions.choose(b, condition, first, partial(side, rest)), True
+    b.emit(*steps)
+    return operand, False
 
 
 def _finish_field(b: Builder, node: ast.FormattedValue, operand: Operand) -> Operand:

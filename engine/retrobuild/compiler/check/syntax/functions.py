@@ -1,157 +1,256 @@
-"""Checks a function's body: as a function of its own, or in place of a call."""
+"""Checks a function's body: as a copy for its arguments' types, or in place of a call."""
 
 import ast
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import nullcontext
-from types import FunctionType
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
 from retrobuild.compiler import tree
-from retrobuild.compiler.check.core import unification
+from retrobuild.compiler.check import inference
+from retrobuild.compiler.check.core import callables, unification
 from retrobuild.compiler.check.core.builder import Builder, Frame
-from retrobuild.compiler.check.core.operands import NOTHING, Known, Lambda, Operand, Scope
-from retrobuild.compiler.check.core.unit import Signature
-from retrobuild.compiler.check.definitions import sources
-from retrobuild.compiler.check.operations import conversions, names
-from retrobuild.compiler.check.refusals import Refused, only_none
-from retrobuild.compiler.diagnostics import Problem
+from retrobuild.compiler.check.core.operands import NOTHING, Known, Operand, Scope, Value, is_none
+from retrobuild.compiler.check.core.unit import Specialisation
+from retrobuild.compiler.check.definitions import annotations, sources
+from retrobuild.compiler.check.inference import Inferred
+from retrobuild.compiler.check.operations import conversions, exceptions, iteration, names
+from retrobuild.compiler.check.refusals import NoValue, Refused
+from retrobuild.compiler.check.syntax import generators, scopes
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.tree import make, types, walk
-from retrobuild.compiler.tree.types import Type
+from retrobuild.compiler.tree.types import OptionalType, Type, TypeVariable
 
 _DEEPEST_INLINING = 20
+_MOST_COPIES_IN_A_RECURSION = 12
+# Checking a callee at once finds its result, but takes Python's own stack.
+_DEEPEST_AT_ONCE = 100
 
 
-def _open(
-    function: FunctionType, node: sources.Definition, context: Hashable, result: Type | None
-) -> tuple[Scope, Frame]:
-    assigned = sources.locals_of(node)
-    parameters = {parameter.arg for parameter in sources.parameters_of(node)}
-    scope = Scope(function.__globals__, function.__code__.co_filename, {*assigned, *parameters})
-    once = {name for name, count in assigned.items() if count == 1} - parameters
-    return scope, Frame(context, result, once)
+@dataclass(frozen=True)
+class Routine:
+    """A function's source, and what it sees around it."""
+
+    key: Hashable
+    name: str
+    node: sources.Definition
+    outer: Scope
+    environments: Sequence[Value] = ()
+    """A closure's, which it is given before its arguments."""
+
+
+def declared(b: Builder, routine: Routine) -> dict[str, Type | None]:
+    """The parameters' annotations; None where one takes any type."""
+    known = b.unit.declared_parameters
+    if routine.node not in known:
+        parameters = sources.parameters_of(routine.node)
+        hints = {it.arg: it.annotation for it in parameters if it is not routine.node.args.vararg}
+        known[routine.node] = {
+            it.arg: _resolved(b, routine, hints.get(it.arg)) for it in parameters
+        }
+    return known[routine.node]
+
+
+def _resolved(b: Builder, routine: Routine, annotation: ast.expr | None) -> Type | None:
+    if annotation is None:
+        return None
+    try:
+        type = b.unit.annotations.resolve(annotation, routine.outer.module)
+        return type and annotations.storable(type)
+    except Refused as refused:
+        refused.span = refused.span or span_of(annotation, routine.outer.file)
+        raise
+
+
+def annotated_place(b: Builder, routine: Routine, name: str) -> TypeVariable | None:
+    """All calls share it, so an annotated function is checked only once."""
+    source, type = (routine.node, name), declared(b, routine).get(name)
+    if type is None or b.unit.inference.knows(annotations.distrust(source)):
+        return None
+    is_own = b.modules.is_own(routine.outer.file)
+    return b.annotated(source, type, source) if is_own else TypeVariable(type)
+
+
+def _result_place(b: Builder, routine: Routine, context: Hashable) -> TypeVariable:
+    node = routine.node
+    type = None if sources.is_generator(node) else _resolved(b, routine, sources.result_of(node))
+    if type and not b.modules.is_own(routine.outer.file):
+        return TypeVariable(type)
+    place = b.annotated((context, "return"), type, (node, "return"))
+    if place.type is None and not any(each.value for each in sources.exits_of(node)):
+        inference.settle(place, types.NONE)
+    return place
+
+
+# A function of its own
+
+
+def call(b: Builder, routine: Routine, arguments: Mapping[str, Value]) -> Operand:
+    found = {name: each.type for name, each in arguments.items()}
+    copy, is_new = _specialisation(b, routine, found)
+    b.unit.inference.gathered((copy.scope.context, "catches")).add(b.catches())
+    if is_new:
+        is_declared = sources.result_of(routine.node) and copy.result.type
+        if is_declared or len(_callers(b)) > _DEEPEST_AT_ONCE:
+            b.unit.waiting.append(copy)
+        else:
+            _check(b, copy)
+    passed = (
+        conversions.coerce(b, arguments[name], type) for name, type in copy.parameters.items()
+    )
+    result = inference.peek(copy.result)
+    call = tree.Call(result or types.NONE, copy.name, (*routine.environments, *passed))
+    value = b.perform(call, "result")
+    exceptions.after_call(b, b.unit.inference.gathered((copy.scope.context, "raises")).read())
+    if result is None:
+        raise NoValue
+    return value
+
+
+def _callers(b: Builder) -> list[Specialisation]:
+    chain = [b.function] if b.function else []
+    while chain and chain[-1].parent and len(chain) <= _DEEPEST_AT_ONCE:
+        chain.append(chain[-1].parent)
+    return chain
+
+
+def _specialisation(
+    b: Builder, routine: Routine, found: Mapping[str, Type]
+) -> tuple[Specialisation, bool]:
+    context = routine.key, *map(unification.key, found.values())
+    if known := b.unit.specialisations.get(context):
+        return known, False
+    recursing = [each for each in _callers(b) if each.routine == routine.key]
+    for each in recursing:  # Otherwise each new `[]` that it passes to itself would make a copy.
+        if all(map(unification.could_be_same, each.parameters.values(), found.values())):
+            return each, False
+    if len(recursing) > _MOST_COPIES_IN_A_RECURSION:
+        raise Refused(f"{routine.name} calls itself with ever new types", "use a list or a class")
+    held = [tree.Variable("environment", each.type, is_fixed=True) for each in routine.environments]
+    outer = callables.surroundings(routine.outer, list(map(make.read, held)))
+    node = (
+        generators.resumable(routine.node) if sources.is_generator(routine.node) else routine.node
+    )
+    name, scope = b.unit.unique_name(routine.name), scopes.of_function(b, node, outer, context)
+    result = _result_place(b, routine, context)
+    copy = Specialisation(
+        name, routine.key, node, scope, held, {**found}, result, b.span, b.function
+    )
+    b.unit.specialisations[context] = copy
+    return copy, True
 
 
 def check_waiting(b: Builder) -> None:
     while b.unit.waiting:
-        b.unit.functions.append(_check_function(b, b.unit.waiting.popleft()))
+        _check(b, b.unit.waiting.popleft())
 
 
-def _check_function(caller: Builder, signature: Signature) -> tree.Function:
-    function = signature.function
-    node = caller.modules.sources.definition(function)
-    span = span_of(node, function.__code__.co_filename)
-    scope, frame = _open(function, node, function, signature.result)
-    is_api = caller.modules.is_engine(scope.file)
-    b = caller.__class__(caller.unit, scope, frame, signature.caller if is_api else span)
+def _check(caller: Builder, copy: Specialisation) -> None:
+    span, is_api = span_of(copy.node, copy.scope.file), caller.modules.is_engine(copy.scope.file)
+    frame = Frame(copy.result)
+    b = caller.__class__(caller.unit, copy.scope, frame, copy.caller if is_api else span, copy)
     b.in_library = is_api
-    parameters = tuple(names.declare(b, *each) for each in signature.parameters.items())
-    _run_to_result(b, signature, sources.body_of(node))
-    return tree.Function(signature.name, parameters, signature.result, finished(b), span)
-
-
-def finished(b: Builder) -> tree.Body:
-    """The body, once what could only be told at its end has been reported."""
-    # The line that would have given one of these its type was refused.
-    lost = b.scope.refused_names.intersection(b.frame.only_none)
-    certain = [it for it in b.unit.problems if not lost & b.frame.doubted.get(it, set())]
-    b.unit.problems[:] = certain or b.unit.problems
-    for name in b.frame.only_none.keys() - lost:
-        refused = only_none(name)
-        b.unit.problems.append(Problem(b.frame.only_none[name], refused.message, refused.hint))
-    return tuple(b.statements)
-
-
-def _run_to_result(b: Builder, signature: Signature, body: Sequence[ast.stmt]) -> None:
-    problems = len(b.unit.problems)
+    scopes.begin(b, copy.scope)
+    own = [names.take_parameter(b, *each) for each in copy.parameters.items()]
+    problems, body = len(b.unit.problems), sources.body_of(copy.node)
     b.run(body)
-    if signature.result == types.NONE or walk.ends_abruptly(b.statements):
+    if len(b.unit.problems) == problems and not b.scope.refused_names:
+        try:
+            _reach_the_end(b, body[-1])
+        except Refused as refused:
+            b.report(refused)
+    parameters, result = (*copy.environments, *own), copy.result.type or types.NONE
+    b.unit.functions.append(tree.Function(copy.name, parameters, result, tuple(b.statements), span))
+
+
+def _reach_the_end(b: Builder, last: ast.stmt) -> None:
+    result = b.frame.result
+    if walk.ends_abruptly(b.statements) or result.type == types.NONE:
         return
-    if isinstance(signature.result, types.OptionalType):
-        return_from(b, None)
-    elif _may_be_exhaustive(body[-1]):
+    # mypy can see that some chains of tests cover every case, so they get the benefit.
+    may_be_exhaustive = isinstance(last, ast.Match) or isinstance(last, ast.If) and last.orelse
+    is_declared = not isinstance(result, Inferred) or result.remedy
+    if may_be_exhaustive and is_declared and not isinstance(result.type, OptionalType):
         b.fail("NO RESULT")
-    elif len(b.unit.problems) == problems:
-        message = f"{signature.function.__name__} can end without returning a value"
-        b.report(Refused(message, "add a return at its end"))
+    else:
+        return_from(b, None)
 
 
-def _may_be_exhaustive(last: ast.stmt) -> bool:
-    """mypy can see that some chains of tests cover every case, so they get the benefit."""
-    return isinstance(last, ast.Match) or isinstance(last, ast.If) and bool(last.orelse)
+# In place
 
 
-def _declared(b: Builder, annotation: ast.expr | None, function: FunctionType) -> Type | None:
-    annotations, module = b.unit.annotations, function.__globals__
-    if annotation is None or annotations.is_open(annotation, module):
-        return None
-    return annotations.resolve(annotation, module)
-
-
-def declared_parameters(b: Builder, function: FunctionType) -> dict[str, Type | None]:
-    """For an inline function or an intrinsic; None where a parameter takes any type."""
-    known = b.unit.declared_parameters
-    if function not in known:
-        parameters = sources.parameters_of(b.modules.sources.definition(function))
-        known[function] = {each.arg: _declared(b, each.annotation, function) for each in parameters}
-    return known[function]
-
-
-def inline(b: Builder, function: FunctionType, arguments: Mapping[str, Operand]) -> Operand:
-    node = b.modules.sources.definition(function)
-    result = _declared(b, sources.result_of(node), function)
-    scope, frame = _open(function, node, b.origin(function), result)
-    frame.exit, frame.depth = tree.Label(function.__name__), b.frame.depth + 1
-    if frame.depth > _DEEPEST_INLINING:
-        raise Refused(f"{function.__name__} cannot call itself", "make it an ordinary function")
-    for name, type in declared_parameters(b, function).items():
-        operand = arguments[name]
-        if type:
-            converted = conversions.coerce(b, operand, type)
-            if not isinstance(operand, Known):
-                operand = converted
-            else:
-                own = type if operand.constant is None else types.without_none(type)
-                operand = Known(operand.constant, own)
-        if name in sources.locals_of(node):
-            variable = tree.Variable(name, type or conversions.type_of(b, operand))
-            scope.bound[name] = variable
-            b.assign(variable, conversions.coerce(b, operand, variable.type))
-        else:
-            scope.bound[name] = b.keep(operand)
-    *first, last = body = sources.body_of(node)
-    returns = [each for each in sources.own_nodes(body) if isinstance(each, ast.Return)]
-    with b.inside(scope, frame), b.block(frame.exit):
-        if returns == [last] and returns[0].value:
-            b.run(first)
-            operand = b.evaluate(returns[0].value, result)
-            is_converted = result and not isinstance(operand, Known)
-            return conversions.coerce(b, operand, result) if result and is_converted else operand
-        b.run(body)
-    return make.read(frame.returned) if frame.returned else NOTHING
-
-
-def inline_lambda(
-    b: Builder, function: Lambda, operands: Sequence[Operand], expected: Type | None
+def inline(
+    b: Builder, routine: Routine, arguments: Mapping[str, Operand], expected: Type | None
 ) -> Operand:
-    parameters = [each.arg for each in sources.parameters_of(function.node)]
-    if len(parameters) != len(operands):
-        raise Refused(f"this lambda must take {len(operands)} argument(s)")
-    scope = function.scope.inner([*parameters, *sources.assigned_names([function.node.body])])
-    scope.bound.update(zip(parameters, map(b.keep, operands)))
-    with b.inside(scope):
-        return b.evaluate(function.node.body, expected)
+    node, context = routine.node, b.origin(routine.node)
+    scope = scopes.of_function(b, node, routine.outer, context)
+    exit = tree.Label(routine.name)
+    frame = Frame(_result_place(b, routine, context), exit, inlined=(*b.frame.inlined, node))
+    if len(frame.inlined) > _DEEPEST_INLINING:
+        raise Refused(f"{routine.name} cannot call itself", "make it an ordinary function")
+    scopes.begin(b, scope)
+    for name, operand in arguments.items():
+        _take(b, scope, name, operand, annotated_place(b, routine, name))
+    *first, last = body = sources.body_of(node)
+    with b.inside(scope, frame):
+        if sources.is_generator(node):
+            return iteration.generator(b, partial(_generate, b, body))
+        with b.block(exit):
+            if isinstance(last, ast.Return) and last.value and sources.exits_of(node) == [last]:
+                b.run(first)
+                return _only_result(b, b.arrived(last.value), expected)
+            b.run(body)
+            if frame.returned and not walk.ends_abruptly(b.statements):
+                return_from(b, None)
+    return b.arrived(make.read(frame.returned) if frame.returned else NOTHING)
+
+
+def _take(
+    b: Builder, scope: Scope, name: str, operand: Operand, place: TypeVariable | None
+) -> None:
+    """A constant stays known, unless the body assigns it."""
+    if place:
+        converted = conversions.store(b, place, operand)
+        own = place.type if is_none(operand) else types.without_none(place.type)
+        operand = Known(operand.constant, own) if isinstance(operand, Known) else converted
+    if name in sources.locals_of(cast(sources.Definition, scope.syntax)) or name in scope.captured:
+        outer, b.scope = b.scope, scope
+        try:
+            names.annotate(b, name, place.type if place else None)
+            names.bind(b, name, operand)
+        finally:
+            b.scope = outer
+    else:
+        scope.bound[name] = b.keep(operand)
+
+
+def _only_result(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
+    place = b.frame.result
+    is_declared = not isinstance(place, Inferred) or place.remedy
+    operand = b.evaluate(node, place.type if is_declared else expected)
+    is_converted = is_declared and not isinstance(operand, Known)
+    return conversions.store(b, place, operand) if is_converted else operand
+
+
+def _generate(b: Builder, body: Sequence[ast.stmt], produce: Callable[[Value], None]) -> None:
+    b.frame.produce = produce
+    with b.block(cast(tree.Label, b.frame.exit)):
+        b.run(body)
 
 
 def return_from(b: Builder, node: ast.expr | None) -> None:
     frame = b.frame
     with b.at(node) if node else nullcontext():
-        operand = b.evaluate(node, frame.result) if node else NOTHING
-        value = conversions.coerce(b, operand, frame.result or conversions.type_of(b, operand))
+        operand = b.evaluate(node, frame.result.type) if node else NOTHING
+        value = make.NONE if frame.produce else conversions.store(b, frame.result, operand)
+    value = b.hold(value) if frame.finals else value
+    b.run_finals(0)
     if frame.exit is None:
         b.emit(tree.Return(value, span=b.span))
         return
     if value.type != types.NONE:
-        type = unification.for_variable(value.type)
-        frame.returned = frame.returned or tree.Variable("result", type)
-        b.assign(frame.returned, conversions.coerce(b, value, frame.returned.type))
+        if not (frame.returned and frame.returned.type is frame.result.type):
+            frame.returned = tree.Variable("result", cast(Type, frame.result.type))
+        b.assign(frame.returned, value)
     b.leave(frame.exit)

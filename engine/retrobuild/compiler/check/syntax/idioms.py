@@ -2,9 +2,12 @@
 
 import ast
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 
-from retrobuild.compiler.check.builtins import printing, templates
+from retrobuild.api.chance import randint
+from retrobuild.compiler import ir
+from retrobuild.compiler.check.builtins import formatting, printing, templates
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     NOTHING,
@@ -12,17 +15,24 @@ from retrobuild.compiler.check.core.operands import (
     Known,
     Method,
     Operand,
+    Super,
     Value,
     is_text,
     truth_value,
 )
-from retrobuild.compiler.check.definitions import classes
-from retrobuild.compiler.check.operations import conversions, iteration, members, reductions
+from retrobuild.compiler.check.operations import (
+    comparisons,
+    conversions,
+    iteration,
+    names,
+    reductions,
+)
 from retrobuild.compiler.check.refusals import Refused
-from retrobuild.compiler.check.syntax import comprehensions
+from retrobuild.compiler.check.syntax import comprehensions, f_strings
 from retrobuild.compiler.library import prelude, time
+from retrobuild.compiler.load import modules
 from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import Type
+from retrobuild.compiler.tree.types import RecordType, Type
 
 
 def call(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> Operand | None:
@@ -47,32 +57,32 @@ def call(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> 
             stream = comprehensions.generator(b, listed)
             ones = iteration.mapped(b, stream, lambda _: make.ONE)
             return b.apply(Known(sum), [ones])
-        # These hide a set's order, unless a `key` makes items tie.
-        case [ast.Call(ast.Name("set") as name, [source], [])], ([] | [ast.keyword("reverse")]):
-            if (function is len or function is sorted) and _means_set(b, name):
-                every = reductions.collect(b, b.evaluate(source))
-                for cls in members.classes_in(every.type):
-                    classes.check_hash(cls)
-                distinct = b.call(prelude.distinct, every)
-                given = {str(it.arg): b.evaluate(it.value) for it in node.keywords}
-                return b.apply(callee, [distinct], given, expected)
+        case [], [] if function is super:
+            return _super(b)
     return None
 
 
 def _print(b: Builder, node: ast.Call) -> Operand:
     def argument(given: ast.expr) -> Operand:
         if not isinstance(given, ast.Starred):
-            return b.evaluate(given)
-        items = b.evaluate(given.value)  # Python unpacks it before it evaluates the next.
+            is_shown = any(given is each for each in node.args)
+            show = partial(formatting.show, b)
+            return f_strings.to_show(b, given, show)[0] if is_shown else b.evaluate(given)
+        items = b.required(given.value)  # Python unpacks it before it evaluates the next.
         return printing.unpacked(b, items) if len(node.args) > 1 else items
 
     nodes = [*node.args, *(keyword.value for keyword in node.keywords)]
     operands = b.in_order(partial(argument, each) for each in nodes)
-    if [type(each) for each in node.args] == [ast.Starred] and printing.runs_code(b, operands[0]):
+    is_one_star = [type(each) for each in node.args] == [ast.Starred]
+    if is_one_star and printing.runs_code(b, operands[0]):
         *operands, row = b.after(operands, partial(printing.unpacked, b, operands[0]))
         operands[0] = row
     given = dict(zip((keyword.arg for keyword in node.keywords), operands[len(node.args) :]))
-    printing.show(b, _with_stars(node, operands), given)
+    items: list[tuple[bool, Operand]] = []
+    for is_starred, operand in _with_stars(node, operands):
+        mixed = iteration.mixed_items(b, operand) if is_starred else ()
+        items += [(False, item) for item in mixed] or [(is_starred, operand)]
+    printing.show(b, items, given)
     return NOTHING
 
 
@@ -104,6 +114,36 @@ def _columns(b: Builder, table: Operand) -> Iterator:
     return iteration.mapped(b, iteration.over_range(b, Known(0), width, Known(1)), column)
 
 
-def _means_set(b: Builder, name: ast.expr) -> bool:
-    operand = b.evaluate(name)
-    return isinstance(operand, Known) and operand.constant is set
+def _super(b: Builder) -> Super:
+    method = next(
+        (it for it in b.scope.chain() if it.outer and "__class__" in it.outer.cells), None
+    )
+    if not (method and method.outer and isinstance(method.syntax, ast.FunctionDef)):
+        raise Refused("super() works only in a method")
+    own = conversions.as_value(b, names.read(b, method.syntax.args.args[0].arg))
+    if not isinstance(own.type, RecordType):
+        raise Refused("super() works only in a method that takes self", "name the base class")
+    return Super(own, method.outer.cells["__class__"].cell_contents)
+
+
+def chance(b: Builder, node: ast.Compare) -> Value | None:
+    """`random.random() < 0.3` needs no float: it holds if the draw's first digits are below 3."""
+    match node:
+        case ast.Compare(
+            ast.Call(ast.Attribute(ast.Name() as owner, "random"), [], []), [kind], [limit]
+        ):
+            module, share = getattr(b.evaluate(owner), "constant", None), _fraction(b, limit)
+            is_order = isinstance(kind, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
+            if module is modules.library("random") and share and is_order:
+                drawn = b.apply(Known(randint), [Known(0), Known(share.denominator - 1)])
+                is_below = comparisons.compare(b, "<", drawn, Known(share.numerator))
+                return is_below if isinstance(kind, ast.Lt | ast.LtE) else make.negate(is_below)
+    return None
+
+
+def _fraction(b: Builder, node: ast.expr) -> Fraction | None:
+    number = node.value if isinstance(node, ast.Constant) else None
+    if isinstance(node, ast.Name):
+        number = getattr(b.evaluate(node), "constant", None)
+    share = Fraction(str(number)) if isinstance(number, float) and 0 < number < 1 else None
+    return share if share and share.denominator <= ir.I16.high else None

@@ -2,14 +2,18 @@
 
 import ast
 from collections.abc import Sequence
+from functools import partial
+from typing import Any, cast
 
-from retrobuild.compiler.check.core import unification
+from retrobuild.compiler import tree
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Known, Operand, Value
+from retrobuild.compiler.check.definitions import webs
 from retrobuild.compiler.check.operations import (
+    attributes,
     comparisons,
     conversions,
-    members,
+    dispatch,
     names,
     reductions,
     sequences,
@@ -19,10 +23,9 @@ from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.ir.make import COMPARE
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.operators import Comparison
-from retrobuild.compiler.tree.types import ListType
+from retrobuild.compiler.tree.types import IntType, ListType
 
-_SIMPLE: dict[object, types.Type] = {int: types.INT, str: types.STR, bool: types.BOOL}
-Captures = list[tuple[str, Operand]]
+Captures = list[tuple[ast.pattern, str, Operand]]
 
 
 def match(b: Builder, node: ast.Match) -> None:
@@ -47,36 +50,31 @@ def _cases(
         test = test if unmatched else make.TRUE
 
     def guard() -> Value:
-        for name, operand in captures:
-            _capture(b, name, operand)
+        for capture in captures:
+            _capture(b, *capture)
         return b.condition(case.guard) if case.guard else make.TRUE
 
     if case.guard:
         test = b.lazily(test, "and", guard)
-    with b.capture() as then:
+    with b.path() as then:
         if test is not make.FALSE:
             if not case.guard:
                 guard()
             b.run(case.body)
-    with b.capture() as otherwise:
+    with b.path() as otherwise:
         if test is not make.TRUE:
             _cases(b, subject, cases[1:], unmatched)
     with b.at(case.pattern):
         b.branch(test, then, otherwise)
 
 
-def _capture(b: Builder, name: str, operand: Operand) -> None:
+def _capture(b: Builder, pattern: ast.pattern, name: str, operand: Operand) -> None:
     """The host cannot watch a pattern, so a capture may not make a number narrower."""
-    variable = names.variable_of(b, name)
-    if variable and not _holds(variable.type, conversions.type_of(b, operand)):
-        raise Refused(f"{name} is already {types.describe(variable.type)}", "use another name")
+    name = names.meant(b, pattern, name)
+    wanted, found = names.place_of(b, name).type, conversions.type_of(b, operand)
+    if isinstance(wanted, IntType) and not make.bounds(tree.Blank(found)).within(wanted.bounds):
+        raise Refused(f"{webs.written(name)} is already {wanted.name}", "use another name")
     names.bind(b, name, operand)
-
-
-def _holds(wanted: types.Type, found: types.Type) -> bool:
-    return unification.same(wanted, found) or unification.same(
-        wanted, unification.common_type(wanted, found)
-    )
 
 
 def _test(
@@ -91,18 +89,18 @@ def _test(
             case ast.MatchSingleton():
                 return comparisons.identical(b, subject, Known(pattern.value))
             case ast.MatchAs(inner, name):
-                captures += [(name, subject)] if name else []
+                captures += [(pattern, name, subject)] if name else []
                 return _test(b, inner, subject, captures, seen) if inner else make.TRUE
             case ast.MatchOr(options):
                 return _alternatives(b, options, subject, captures, seen)
             case ast.MatchSequence(items):
                 value = conversions.as_value(b, subject)
-                inner_test = _sequence(b, items, make.content(value), captures)
-                return make.both(make.has_value(value), inner_test)
+                fits = partial(_sequence, b, items, make.content(value), captures)
+                return b.lazily(make.has_value(value), "and", fits)
             case ast.MatchClass():
                 value = conversions.as_value(b, subject)
-                inner_test = _instance(b, pattern, make.content(value), captures)
-                return make.both(make.has_value(value), inner_test)
+                fits = partial(_instance, b, pattern, make.content(value), captures)
+                return b.lazily(make.has_value(value), "and", fits)
         raise Refused("this kind of pattern is not supported", "use an if statement")
 
 
@@ -118,8 +116,8 @@ def _alternatives(
     for option in reversed(options[:-1]):
         own: Captures = []
         taken = _test(b, option, subject, own, seen)
-        sources = dict(later)
-        later = [(name, _either(b, taken, operand, sources[name])) for name, operand in own]
+        others = {name: operand for _, name, operand in later}
+        later = [(at, name, _either(b, taken, it, others[name])) for at, name, it in own]
         test = make.either(taken, test)
     captures += later
     return test
@@ -131,8 +129,7 @@ def _either(b: Builder, condition: Value, first: Operand, second: Operand) -> Va
 
 
 def _all(b: Builder, pairs: Sequence[tuple[ast.pattern, Value]], captures: Captures) -> Value:
-    tests = (_test(b, pattern, value, captures, []) for pattern, value in pairs)
-    return make.all_of(tests)
+    return b.all_of(partial(_test, b, pattern, value, captures, []) for pattern, value in pairs)
 
 
 def _sequence(
@@ -146,7 +143,9 @@ def _sequence(
         if isinstance(each, ast.MatchStar) and each.name:
             ends = Known(star), Known(star - len(fixed) or None), Known(None)
             rest = subscripts.read(b, subscripts.Subscript(subject, ends))
-            captures.append((each.name, reductions.collect(b, rest, ListType(b.type_variable()))))
+            captures.append(
+                (each, each.name, reductions.collect(b, rest, ListType(b.type_variable())))
+            )
     symbol: Comparison = ">=" if stars else "=="
     if isinstance(subject.type, types.TupleType):
         items = make.unpack(subject)
@@ -156,24 +155,34 @@ def _sequence(
     if not isinstance(subject.type, types.ListType) or subject.type.kind == "bytes":
         raise Refused(f"{types.describe(subject.type)} never matches a sequence pattern")
     size = make.length(subject)
-    found = [sequences.item(subject, make.arithmetic("wrap", make.number(i), size)) for i in places]
     fits = make.compare(symbol, size, make.number(len(fixed)))
-    return make.both(fits, _all(b, list(zip(fixed, found)), captures))
+
+    def items_fit() -> Value:
+        found = (
+            sequences.item(subject, make.arithmetic("wrap", make.number(i), size)) for i in places
+        )
+        return _all(b, list(zip(fixed, found)), captures)
+
+    return b.lazily(fits, "and", items_fit)
 
 
 def _instance(b: Builder, pattern: ast.MatchClass, subject: Value, captures: Captures) -> Value:
     cls = b.evaluate(pattern.cls)
-    if isinstance(cls, Known) and _SIMPLE.get(cls.constant) == subject.type:
-        return _all(b, [(inner, subject) for inner in pattern.patterns], captures)
-    if not (isinstance(cls, Known) and cls.constant is members.class_of(subject.type)):
-        raise Refused(
-            f"this is always {types.describe(subject.type)}", "match on its value or its fields"
+    is_instance = dispatch.truth(b, b.apply(Known(isinstance), [subject, cls]))
+    named: Any = cast(Known, cls).constant
+    if named in (int, str, bool):
+        return b.lazily(
+            is_instance,
+            "and",
+            partial(_all, b, [(it, subject) for it in pattern.patterns], captures),
         )
-    positional = getattr(cls.constant, "__match_args__", ())[: len(pattern.patterns)]
-    fields = [*positional, *pattern.kwd_attrs]
+    fields = [*getattr(named, "__match_args__", ())[: len(pattern.patterns)], *pattern.kwd_attrs]
     inner = [*pattern.patterns, *pattern.kwd_patterns]
-    if len(fields) < len(inner) or not set(fields) <= set(members.field_names(subject.type)):
-        raise Refused(f"{types.describe(subject.type)} has no such fields")
-    return _all(
-        b, [(each, members.field(subject, name)) for each, name in zip(inner, fields)], captures
-    )
+    if len(fields) < len(inner):
+        raise Refused(f"{named.__name__} has no such fields")
+
+    def fields_fit() -> Value:
+        values = [conversions.as_value(b, attributes.read(b, subject, name)) for name in fields]
+        return _all(b, list(zip(inner, values)), captures)
+
+    return b.lazily(is_instance, "and", fields_fit)

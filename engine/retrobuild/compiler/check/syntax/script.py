@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from retrobuild.compiler import tree
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Scope
+from retrobuild.compiler.check.core.unit import Unit
 from retrobuild.compiler.check.definitions import sources
 from retrobuild.compiler.check.definitions.modules import Modules
 from retrobuild.compiler.check.operations import names
 from retrobuild.compiler.check.refusals import AlreadyRefused, Refused
+from retrobuild.compiler.check.syntax import scopes
 from retrobuild.compiler.tree import walk
 
 
@@ -23,8 +25,8 @@ def run(b: Builder) -> None:
     for position, (module, statement) in enumerate(game.script):
         _move_to(b, position)
         is_main = module is game.modules[0]
-        scope = top if is_main else Scope(vars(module), module.__file__ or "", set(), is_top=True)
-        with b.inside(scope):
+        file = module.__file__ or ""
+        with b.inside(top if is_main else Scope(vars(module), file, set(), file, is_top=True)):
             for name in sorted(unset & sources.mentioned_names(statement)) if is_main else ():
                 unset.remove(name)
                 _take_over(b, name, statement)
@@ -41,7 +43,15 @@ def run(b: Builder) -> None:
         b.call(main)
 
 
-def assigned_once(modules: Modules) -> set[str]:
+def scope(unit: Unit) -> Scope:
+    module, syntax = unit.game.modules[0], unit.modules.main_script
+    own = set(unit.modules.script_locals)
+    top = Scope(vars(module), module.__file__ or "", own, "script", is_top=True, syntax=syntax)
+    top.assigned_once = _assigned_once(unit.modules)
+    return scopes.examined(unit, top, syntax.body)
+
+
+def _assigned_once(modules: Modules) -> set[str]:
     module = modules.game.modules[0]
     counts = sources.assigned_names(modules.script_of(module), at_top=True)
     return {name for name in modules.script_locals if counts[name] + (name in vars(module)) == 1}

@@ -4,13 +4,19 @@ import ast
 from collections.abc import Sequence
 
 from retrobuild.compiler import tree
-from retrobuild.compiler.check.builtins import system
-from retrobuild.compiler.check.core.builder import Builder
-from retrobuild.compiler.check.core.operands import Known, Value
+from retrobuild.compiler.check.core.builder import Builder, Loop
+from retrobuild.compiler.check.core.operands import NOTHING, Operand, Value
 from retrobuild.compiler.check.definitions import sources
-from retrobuild.compiler.check.operations import iteration, names
-from retrobuild.compiler.check.refusals import AlreadyRefused, Refused, no_closures, no_files
-from retrobuild.compiler.check.syntax import assignments, comprehensions, functions, patterns
+from retrobuild.compiler.check.operations import conversions, iteration, names
+from retrobuild.compiler.check.refusals import AlreadyRefused, NoValue, Refused, no_files
+from retrobuild.compiler.check.syntax import (
+    assignments,
+    expressions,
+    functions,
+    handlers,
+    patterns,
+    scopes,
+)
 from retrobuild.compiler.load import modules
 from retrobuild.compiler.tree import make, types, walk
 
@@ -24,6 +30,9 @@ def run(b: Builder, nodes: Sequence[ast.stmt]) -> None:
                 _statement(b, node)
         except (Refused, AlreadyRefused) as error:
             _skip(b, node, error)
+        except NoValue as dead:
+            with b.at(node):
+                b.dead_end(dead)
         if walk.ends_abruptly(b.statements[before:]):
             return
 
@@ -32,17 +41,23 @@ def _skip(b: Builder, node: ast.AST, error: Refused | AlreadyRefused) -> None:
     """Report the refusal and carry on. In an inlined body, it is the call that is refused."""
     if b.frame.exit:
         raise error
-    assigned = sources.assigned_names([node])
-    b.report(error, sources.mentioned_names(node).difference(assigned))
-    b.scope.refused_names.update(assigned)
+    b.report(error)
+    b.scope.refused_names.update(sources.assigned_names([node]))
+    b.scope.refused_names.update(filter(None, map(b.scope.aliases.get, ast.walk(node))))
 
 
 def _statement(b: Builder, node: ast.stmt) -> None:
     match node:
-        case ast.Expr(ast.Constant()) | ast.Pass() | ast.Global():
+        case ast.Expr(ast.Constant()) | ast.Pass() | ast.Global() | ast.Nonlocal():
             pass
+        case ast.Expr(ast.Yield(item)) if b.frame.produce:
+            b.frame.produce(conversions.as_value(b, b.evaluate(item) if item else NOTHING))
+        case ast.Expr(ast.YieldFrom(source)) if b.frame.produce:
+            iteration.each(b, b.evaluate(source), b.frame.produce)
         case ast.Expr():
-            b.evaluate(node.value)
+            b.evaluate(node.value, types.NEVER)
+        case ast.FunctionDef():
+            _define(b, node)
         case ast.Assign():
             assignments.plain(b, node.targets, node.value)
         case ast.AnnAssign():
@@ -61,19 +76,19 @@ def _statement(b: Builder, node: ast.stmt) -> None:
         case ast.Match():
             patterns.match(b, node)
         case ast.Break() | ast.Continue():
-            b.leave(b.frame.loops[-1][isinstance(node, ast.Continue)])
+            loop = b.frame.loops[-1]
+            b.run_finals(loop.finals)
+            b.leave(loop.exit if isinstance(node, ast.Break) else loop.next_pass)
         case ast.Return():
             functions.return_from(b, node.value)
         case ast.Assert():
-            b.require(b.condition(node.test), _assert_reason(b, node))
+            handlers.assert_(b, node)
         case ast.Import() | ast.ImportFrom():
             _import(b, node)
-        case ast.Try(finalbody=[] | [ast.Pass()]) if _handles_only_stops(b, node):
-            run(b, [*node.body, *node.orelse])
-        case ast.Raise(ast.Name() as name) if _names(b, name, SystemExit):
-            system.exit(b, None)
-        case ast.Raise(ast.Call(name, [] | [_] as status, [])) if _names(b, name, SystemExit):
-            system.exit(b, None, *(b.evaluate(each) for each in status))
+        case ast.Try():
+            handlers.try_(b, node)
+        case ast.Raise():
+            handlers.raise_(b, node)
         case _:
             raise _unsupported(b, node)
 
@@ -96,32 +111,13 @@ def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
         names.bind_import(b, alias.asname or alias.name, imported)
 
 
-def _handles_only_stops(b: Builder, node: ast.Try) -> bool:
-    """Ctrl-C, ON and the end of the input stop a program at once, so their handlers never run.
-
-    Nor does one that is there to report a crash of `main`, since a fault has its own message.
-    """
-    stops: list[type] = [KeyboardInterrupt, EOFError]
-    script, (first, *rest) = b.unit.game.script, node.body
-    is_last = bool(script) and node is script[-1].statement
-    if is_last and not rest and "main" in sources.mentioned_names(first):
-        stops.append(Exception)
-    caught = [it.type.elts if isinstance(it.type, ast.Tuple) else [it.type] for it in node.handlers]
-    return all(each and _names(b, each, *stops) for group in caught for each in group)
-
-
-def _names(b: Builder, node: ast.expr, *classes: type) -> bool:
-    if not (isinstance(node, ast.Name) and node.id in [cls.__name__ for cls in classes]):
-        return False
-    operand = names.read(b, node.id)
-    return isinstance(operand, Known) and any(operand.constant is cls for cls in classes)
-
-
-def _assert_reason(b: Builder, node: ast.Assert) -> str:
-    """A game's own message may hold characters that a machine lacks; the host shows that."""
-    if isinstance(node.msg, ast.Constant) and not b.modules.is_own(b.scope.file):
-        return str(node.msg.value)
-    return "ASSERT FAILED"
+def _define(b: Builder, node: ast.FunctionDef) -> None:
+    if node.name not in b.scope.functions:
+        decorators = [b.keep(b.evaluate(each)) for each in node.decorator_list]
+        function: Operand = expressions.closure(b, node)
+        for decorator in reversed(decorators):
+            function = b.apply(decorator, [function])
+        names.bind(b, node.name, function)
 
 
 def _header(b: Builder, node: ast.expr) -> Value:
@@ -135,16 +131,16 @@ def _header(b: Builder, node: ast.expr) -> Value:
 
 def _if(b: Builder, node: ast.If) -> None:
     condition = _header(b, node.test)
-    with b.capture() as then:
+    with b.path() as then:
         run(b, node.body if condition is not make.FALSE else ())
-    with b.capture() as otherwise:
+    with b.path() as otherwise:
         run(b, node.orelse if condition is not make.TRUE else ())
     b.branch(condition, then, otherwise)
 
 
 def _loop_body(b: Builder, nodes: Sequence[ast.stmt], exit: tree.Label) -> None:
     next_pass = tree.Label("continue")
-    b.frame.loops.append((exit, next_pass))
+    b.frame.loops.append(Loop(exit, next_pass, len(b.frame.finals)))
     try:
         with b.block(next_pass):
             run(b, nodes)
@@ -175,35 +171,35 @@ def _for(b: Builder, node: ast.For) -> None:
     iterable = node.iter
     if isinstance(iterable, ast.List):  # Nothing else can reach this list, so a tuple will do.
         iterable = ast.copy_location(ast.Tuple(iterable.elts, ast.Load()), iterable)
-    source = comprehensions.iterator(b, iterable)
+    with b.at(iterable):
+        operand = b.evaluate(iterable)
+        row = iteration.mixed_items(b, operand)
+        source = None if row else iteration.as_iterator(b, operand)
 
-    def body(item: Value) -> None:
+    def body(item: Operand) -> None:
         assignments.assign(b, node.target, item)
         _loop_body(b, node.body, exit)
 
     with b.block(exit):
-        iteration.each(b, source, body)
+        if source:
+            iteration.each(b, source, body)
+        for item in row:  # The body is checked again for each, with variables of its own.
+            with b.inside(scopes.of_pass(b, node)):
+                body(item)
         run(b, node.orelse)
 
 
 def _unsupported(b: Builder, node: ast.stmt) -> Refused:
     match node:
-        case ast.FunctionDef() | ast.ClassDef() if b.scope.is_top:
+        case ast.ClassDef() if b.scope.is_top:
             return Refused(
                 f"{node.name} would be defined while the game runs",
                 "define it once, outside any loop or `if`",
             )
-        case ast.Try() | ast.TryStar() | ast.Raise():
-            return Refused(
-                "exceptions are not supported",
-                "test before you act, return a special value, or use assert",
-            )
-        case ast.FunctionDef() | ast.AsyncFunctionDef():
-            return no_closures(node.name)
+        case ast.TryStar():
+            return Refused("except* is not supported", "use except")
         case ast.With([ast.withitem(ast.Call(ast.Name("open")))]):
             return no_files("open")
-        case ast.Nonlocal():
-            return no_closures("this function")
         case _ if type(node).__name__ in ("ClassDef", "TypeAlias"):
             return Refused("this is not supported inside a function", "move it to module level")
     return Refused(

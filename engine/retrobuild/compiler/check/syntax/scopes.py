@@ -1,0 +1,98 @@
+"""Opening a scope: which names are its own, and which of those an inner function captures."""
+
+import ast
+from collections.abc import Hashable, Sequence
+
+from retrobuild.compiler import tree
+from retrobuild.compiler.check.core.builder import Builder
+from retrobuild.compiler.check.core.operands import Scope
+from retrobuild.compiler.check.core.unit import Unit
+from retrobuild.compiler.check.definitions import families, sources, webs
+from retrobuild.compiler.check.operations import names
+from retrobuild.compiler.check.refusals import Remedy
+from retrobuild.compiler.tree.types import RecordType
+
+SPLIT_NAMES = Remedy("split a name")
+"""Each local is as many variables as it can be. A global is split only by a remedy of its own."""
+
+
+class _Environment:
+    """The class of the object that holds a scope's captured variables."""
+
+
+def of_function(b: Builder, node: sources.Definition, outer: Scope, context: Hashable) -> Scope:
+    assigned = sources.locals_of(node)
+    parameters = {parameter.arg for parameter in sources.parameters_of(node)}
+    scope = Scope(outer.module, outer.file, {*assigned, *parameters}, context, outer, syntax=node)
+    scope.assigned_once = {name for name, count in assigned.items() if count == 1} - parameters
+    return examined(b.unit, scope, sources.body_of(node))
+
+
+def of_comprehension(b: Builder, node: sources.Comprehension) -> Scope:
+    assigned = sources.assigned_names(clause.target for clause in node.generators)
+    scope = Scope(
+        b.scope.module, b.scope.file, {*assigned}, b.origin("loop"), b.scope, is_loop=True
+    )
+    scope.assigned_once = {name for name, count in assigned.items() if count == 1}
+    scope.captured = _captured(b.unit, node, scope.own_names)
+    return scope
+
+
+def of_pass(b: Builder, node: ast.For) -> Scope:
+    """For one pass of a loop whose items differ in type."""
+    targets = (each for each in ast.walk(node.target) if isinstance(each, ast.Name))
+    own = {names.meant(b, each, each.id) for each in targets}
+    scope = Scope(
+        b.scope.module, b.scope.file, own, b.origin("pass"), b.scope, is_top=b.scope.is_top
+    )
+    scope.syntax = b.scope.syntax
+    return scope
+
+
+def examined(unit: Unit, scope: Scope, body: Sequence[ast.stmt]) -> Scope:
+    assert scope.syntax
+    if sources.inner_functions(scope.syntax):
+        for node in sources.own_nodes(body):
+            if isinstance(node, ast.FunctionDef) and _is_fixed(node, scope):
+                scope.functions[node.name] = node
+            elif isinstance(node, ast.alias):
+                scope.imported |= {node.asname or node.name}
+        variables = scope.own_names.difference(scope.functions, scope.imported)
+        scope.captured = _captured(unit, scope.syntax, variables)
+    if unit.inference.knows(SPLIT_NAMES) and unit.modules.is_own(scope.file):
+        private = scope.own_names.difference(scope.captured, scope.functions, scope.imported)
+        scope.aliases = webs.aliases(body, private, _split_though_shared(unit, body) - private)
+        scope.own_names |= {*scope.aliases.values()}
+    return scope
+
+
+def _is_fixed(node: ast.FunctionDef, scope: Scope) -> bool:
+    is_plain = all(isinstance(each, ast.Constant) for each in sources.defaults_of(node))
+    return node.name in scope.assigned_once and is_plain and not node.decorator_list
+
+
+def _captured(unit: Unit, root: ast.AST, own: set[str]) -> frozenset[str]:
+    """A lambda or a generator that is only used where it stands sees the variables themselves."""
+    inner = sources.inner_functions(root)
+    kept = (
+        it
+        for it in inner
+        if isinstance(it, ast.FunctionDef) or unit.inference.knows(("stored", it))
+    )
+    return frozenset(name for each in kept for name in sources.free_names(each) & own)
+
+
+def _split_though_shared(unit: Unit, body: Sequence[ast.stmt]) -> set[str]:
+    stored = {
+        it.id
+        for it in sources.own_nodes(body)
+        if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)
+    }
+    return stored.intersection(unit.inference.facts("split a name"))
+
+
+def begin(b: Builder, scope: Scope) -> None:
+    """Each run of the scope has its own captured variables."""
+    if scope.captured:
+        type = RecordType((_Environment,), families.named(b.unit.inference, scope.context))
+        scope.environment = b.perform(tree.New(type, ()), "environment")
