@@ -417,8 +417,10 @@ def _replace(b: Builder, expected: Type | None, record: Operand, /, **changes: O
     return records.replaced(b, record, changes)
 
 
-def _partial(b: Builder, expected: Type | None, function: Operand, /, *given: Operand) -> Operand:
-    return Partial(function, given) if given else function
+def _partial(
+    b: Builder, expected: Type | None, function: Operand, /, *given: Operand, **named: Operand
+) -> Operand:
+    return Partial(function, (*given, *named.values()), tuple(named))
 
 
 _COMPILERS: dict[Any, Callable[..., Operand]] = {

@@ -37,7 +37,7 @@ def assign(b: Builder, hook: Hook, function: Operand) -> Operand:
         b.assign(state.selector, make.ZERO)
         return NOTHING
     if isinstance(function, Partial) and isinstance(function.function, Known):
-        function = Partial(function.function, tuple(_store(b, it) for it in function.arguments))
+        function = replace(function, arguments=tuple(_store(b, it) for it in function.arguments))
     else:
         function = _store(b, function)
     # The call goes into a function of its own, outside every handler.

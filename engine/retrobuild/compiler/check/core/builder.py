@@ -407,8 +407,8 @@ class Builder(ABC):
                 kept = replace(kept, receiver=self.keep(kept.receiver))
             case InnerDict():
                 kept = replace(kept, key=self.hold(kept.key))
-            case Partial(function, arguments):
-                kept = Partial(self.keep(function), tuple(map(self.keep, arguments)))
+            case Partial(function, arguments, names):
+                kept = Partial(self.keep(function), tuple(map(self.keep, arguments)), names)
             case Closure():
                 kept = replace(kept, defaults=tuple(map(self.keep, kept.defaults)))
             case Super():

@@ -83,14 +83,14 @@ def _parts(b: Builder, operand: Operand, type_of: TypeOf) -> _Parts:
         case Method(receiver, name):
             key = name, type(type_of(receiver)).__name__
             return _Parts(key, name, [receiver], lambda given: Method(given[0], name))
-        case Partial(function, arguments):
+        case Partial(function, arguments, names):
             inner = _parts(b, function, type_of)
             count = len(inner.carried)
             return _Parts(
-                (inner.key, *(type(type_of(each)).__name__ for each in arguments)),
+                (inner.key, names, *(type(type_of(each)).__name__ for each in arguments)),
                 inner.name,
                 [*inner.carried, *arguments],
-                lambda given: Partial(inner.rebuild(given[:count]), tuple(given[count:])),
+                lambda given: Partial(inner.rebuild(given[:count]), tuple(given[count:]), names),
             )
     constant = cast(Known, operand).constant
     return _Parts(constant, getattr(constant, "__name__", "?"), [], lambda given: operand)

@@ -51,6 +51,12 @@ class Partial:
 
     function: "Operand"
     arguments: tuple["Operand", ...]
+    names: tuple[str, ...] = ()
+    """Those of the last arguments, which are given by keyword."""
+
+    @property
+    def by_position(self) -> tuple["Operand", ...]:
+        return self.arguments[: len(self.arguments) - len(self.names)]
 
 
 @dataclass(frozen=True)

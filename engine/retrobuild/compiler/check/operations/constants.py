@@ -73,6 +73,9 @@ def operand_for(b: Builder, constant: object, declared: Type | None, name: str =
         return Known(constant)  # Even if it is declared as an int, it prints as a bool.
     if isinstance(constant, MethodType):
         return Partial(Known(constant.__func__), (operand_for(b, constant.__self__, None),))
+    if type(constant) is partial:
+        given = (operand_for(b, it, None) for it in (*constant.args, *constant.keywords.values()))
+        return Partial(operand_for(b, constant.func, None), tuple(given), tuple(constant.keywords))
     if isinstance(constant, BuiltinMethodType) and isinstance(constant.__self__, _COLLECTIONS):
         return Method(operand_for(b, constant.__self__, None), constant.__name__)
     is_stored = isinstance(constant, _TABLES) and b.unit.inference.knows(_stored(b, constant))
@@ -155,7 +158,7 @@ def type_of(b: Builder, constant: Any, *, in_table: bool = False) -> Type:
 
 
 def _function(b: Builder, constant: object) -> Operand:
-    is_bound = isinstance(constant, MethodType | BuiltinMethodType)
+    is_bound = isinstance(constant, MethodType | BuiltinMethodType | partial)
     return operand_for(b, constant, None) if is_bound else Known(constant)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import typing
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
@@ -160,8 +161,8 @@ def _is_own_class(callee: object) -> bool:
 def _places(b: Builder, callee: Operand, skipped: int = 0) -> Places:
     wanted: Mapping[str, TypeVariable | None] = {}
     match callee:
-        case Partial(function, given):
-            return _places(b, function, skipped + len(given))
+        case Partial(function):
+            return _places(b, function, skipped + len(callee.by_position))
         case Known(function) if builtin.is_builtin(function):
             return {which: TypeVariable(it) for which, it in builtin.requirements(function).items()}
         case Known(type() as cls) if _is_own_class(cls) and not issubclass(cls, Enum | tuple):
@@ -224,8 +225,9 @@ def apply(
             return methods.call(b, callee, operands, keywords)
         case Closure():
             return call(b, callee, operands, keywords, expected)
-        case Partial(function, given):
-            return apply(b, function, [*given, *operands], keywords, expected)
+        case Partial(function, given, names):
+            named = {**dict(zip(names, given[len(callee.by_position) :])), **keywords}
+            return apply(b, function, [*callee.by_position, *operands], named, expected)
         case Value(CallableType()):
             each = partial(apply, b, operands=operands, keywords=keywords, expected=expected)
             return dispatch.by_function(b, callee, each, expected)
@@ -243,6 +245,10 @@ def apply(
             )
         case Known(function) if function is str.maketrans and all_plain(*operands):
             return constants.fold(function, *operands)
+        case Known(typing.get_args) if all(isinstance(each, Known) for each in operands):
+            return constants.fold(typing.get_args, *operands)
+        case Known(typing.cast) if len(operands) == 2:
+            return operands[1]
         case Known(Hook() as hook):
             return hooks.call(b, hook)
         case Known(function) if builtin.is_builtin(function):
