@@ -94,6 +94,27 @@ def test_it_needs_only_dos_2_and_leaves_the_screen_alone():
     assert pc.run().output == in_cpython(FILES["CRLF"]) and not pc.modes and not pc.typed
 
 
+def test_handlers_get_the_end_of_the_input_and_ctrl_c(tmp_path):
+    body = """
+        try:
+            while True:
+                print(len(input()))
+        except EOFError as error:
+            print(error)
+        except KeyboardInterrupt:
+            print("interrupted")
+        input()
+    """
+    program = build(write_game(tmp_path, body), Options()).exe
+    ended = Pc(program, standard_input=b"abc\n").run()
+    assert ended.lines[:2] == ["3", "EOF when reading a line"] and ended.status == 1
+    ctrl_c, ctrl_break = 0x2E03, 0
+    twice = Pc(program, [*strokes("a\r"), ctrl_c, ctrl_c]).run()
+    assert (twice.lines, twice.status) == (["1", "interrupted"], 130)
+    broken = Pc(program, [ctrl_break]).run()
+    assert (broken.lines, broken.status) == ([], 130)
+
+
 def test_a_full_disk_is_not_taken_for_success():
     pc = Pc(exe("parrot"), standard_input=FILES["LF"], faults={0x40: [None, "full"]})
     assert pc.run().status == 1 and b"Error: DISK FULL" in pc.typed

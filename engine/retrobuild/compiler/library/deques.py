@@ -1,12 +1,10 @@
 """`collections.deque`, as a list. Its left end is as slow as a list's."""
 
 import collections
-from collections.abc import Iterator
 from typing import Any
 
 from retrobuild.api.directives import inline
-from retrobuild.compiler.library.dicts import unresized
-from retrobuild.compiler.library.internals import entries, setting, shallow_copy
+from retrobuild.compiler.library.internals import entries, setting, shallow_copy, steady
 
 
 class Deque:
@@ -37,8 +35,9 @@ class Deque:
     def __delitem__(self, index: int) -> None:
         del entries(self)[self._position(index)]
 
-    def __iter__(self) -> Iterator[Any]:
-        yield from unresized(self, "deque mutated")
+    @inline
+    def __iter__(self) -> Any:
+        return steady(self, None, "deque mutated")
 
     @inline
     def __reversed__(self) -> Any:

@@ -15,6 +15,7 @@ from retrobuild.compiler.library.internals import (
     set_field_at,
     setting,
     shallow_copy,
+    steady,
     viewed,
 )
 
@@ -34,20 +35,8 @@ def _found(table: Any, key: Any) -> int:
 
 
 @inline
-def unresized(container: Any, what: str) -> Iterator[Any]:
-    size = len(entries(container))
-    for place in range(size):
-        yield entries(container)[place]
-        assert len(entries(container)) == size, (
-            "SIZE CHANGED",
-            RuntimeError,
-            what + " during iteration",
-        )
-
-
-@inline
-def _pairs(table: Any) -> Iterator[Any]:
-    return unresized(table, "dictionary changed size")
+def _parts(table: Any, part: Any) -> Any:
+    return steady(table, part, "dictionary changed size")
 
 
 def _shown(table: Any) -> str:
@@ -85,13 +74,9 @@ class Dict:
     def __delitem__(self, key: Any) -> None:
         del entries(self)[_found(self, key)]
 
-    def __iter__(self) -> Iterator[Any]:
-        for entry in _pairs(self):
-            yield entry[0]
-
     @inline
-    def __reversed__(self) -> Any:
-        return [entry[0] for entry in reversed(entries(self))]
+    def __iter__(self) -> Any:
+        return _parts(self, 0)
 
     def __eq__(self, other: Any) -> bool:
         if not isinstance(other, dict):
@@ -263,7 +248,7 @@ class Counter(Dict):
         return ranked if n is None else ranked[: max(n, 0)]
 
     def elements(self) -> Iterator[Any]:
-        for key, count in _pairs(self):
+        for key, count in _parts(self, None):
             for _ in range(count):
                 yield key
 
@@ -296,10 +281,6 @@ class _View:
     def __len__(self) -> int:
         return len(entries(self))
 
-    @inline
-    def __reversed__(self: Any) -> Any:
-        return reversed(list(self))
-
     def __repr__(self: Any) -> str:
         return f"{self.title}({list(self)!r})"
 
@@ -329,16 +310,17 @@ class Keys(_View):
 class Values(_View):
     title = "dict_values"
 
-    def __iter__(self) -> Iterator[Any]:
-        for entry in _pairs(self):
-            yield entry[1]
+    @inline
+    def __iter__(self) -> Any:
+        return _parts(self, 1)
 
 
 class Items(_View):
     title = "dict_items"
 
-    def __iter__(self) -> Iterator[Any]:
-        yield from _pairs(self)
+    @inline
+    def __iter__(self) -> Any:
+        return _parts(self, None)
 
 
 class Record:

@@ -34,6 +34,11 @@ def like(container: T, entries: list[Any]) -> T:
     raise NotImplementedError
 
 
+def steady(container: object, part: int | None, what: str) -> Any:
+    """An iterator over one part of each entry, or all of it. `iterators.unresized` is its model."""
+    raise NotImplementedError
+
+
 def setting(container: object) -> Any:
     """A deque's greatest length, or a defaultdict's function."""
     raise NotImplementedError

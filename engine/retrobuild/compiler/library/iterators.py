@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from retrobuild.api.directives import inline
-from retrobuild.compiler.library.internals import item_in, step
+from retrobuild.compiler.library.internals import entries, item_in, steady, step
 
 
 def each_of(items: Any) -> Iterator[Any]:
@@ -12,6 +12,35 @@ def each_of(items: Any) -> Iterator[Any]:
     while place < len(items):
         yield items[place]
         place += 1
+
+
+@inline
+def unresized(container: Any, part: Any, what: str) -> Any:
+    take = _whole if part is None else _first if part == 0 else _second
+    return _unresized(container, take, what)
+
+
+def _whole(entry: Any) -> Any:
+    return entry
+
+
+def _first(entry: Any) -> Any:
+    return entry[0]
+
+
+def _second(entry: Any) -> Any:
+    return entry[1]
+
+
+def _unresized(container: Any, take: Any, what: str) -> Iterator[Any]:
+    size = len(entries(container))
+    for entry in entries(container):
+        yield take(entry)
+        assert len(entries(container)) == size, (
+            "BAD LENGTH",
+            RuntimeError,
+            what + " during iteration",
+        )
 
 
 def until_stopped(iterator: Any) -> Iterator[Any]:
@@ -70,7 +99,8 @@ class Range:
 
 @inline
 def _reversed(items: Any) -> Any:
-    return _backwards(items, len(items))
+    listed = items if hasattr(items, "index") else list(items)
+    return _backwards(listed, len(listed))
 
 
 def _backwards(items: Any, place: int) -> Iterator[Any]:
@@ -108,6 +138,7 @@ def _filter(test: Any, items: Any) -> Iterator[Any]:
 
 
 STORED: list[tuple[object, object]] = [
+    (steady, unresized),
     (range, Range),
     (reversed, _reversed),
     (enumerate, _enumerate),

@@ -1,11 +1,9 @@
 """Sets. Each is a list of its items in the order of their insertion."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from retrobuild.api.directives import inline
-from retrobuild.compiler.library.dicts import unresized
-from retrobuild.compiler.library.internals import entries, hashable, like, shallow_copy
+from retrobuild.compiler.library.internals import entries, hashable, like, shallow_copy, steady
 
 
 def _put(container: Any, item: Any) -> None:
@@ -31,8 +29,9 @@ class FrozenSet:
     def __contains__(self, item: Any) -> bool:
         return item in entries(self)
 
-    def __iter__(self) -> Iterator[Any]:
-        yield from unresized(self, "Set changed size")
+    @inline
+    def __iter__(self) -> Any:
+        return steady(self, None, "Set changed size")
 
     def __eq__(self, other: Any) -> bool:
         return isinstance(other, set | frozenset) and len(self) == len(other) and self <= other

@@ -71,6 +71,18 @@ def _take(b: Builder, type: Type, source: Counted, count: Flat) -> Counted:
     return replace(source, count=count.only, follows_length=False)
 
 
+def _steady(b: Builder, type: Type, items: Flat, part: Flat) -> Counted:
+    count = b.hold(lists.length(items))
+    is_unchanged = make.compare("==", lists.length(items), count)
+
+    def item(i: ir.Expression) -> Flat:
+        whole = lists.item(items, i)
+        return layout.part(whole, make.bounds(part.only).low) if part.parts else whole
+
+    guard = Guard(len(b.resizes), lambda _: is_unchanged, is_unchanged)
+    return Counted(count, item, guard=guard)
+
+
 def _reversed(b: Builder, type: Type, forwards: Counted) -> Counted:
     count = b.hold(forwards.count)
     last = make.binary("-", count, make.ONE, ir.I32)
@@ -78,7 +90,7 @@ def _reversed(b: Builder, type: Type, forwards: Counted) -> Counted:
     def place(i: ir.Expression) -> ir.Expression:
         return make.binary("-", last, i, ir.Int(0, make.bounds(count).high))
 
-    result = Counted(count, lambda i: forwards.item(place(i)))
+    result = Counted(count, lambda i: forwards.item(place(i)), guard=forwards.guard)
     if forwards.follows_length:
         guard = Guard(len(b.resizes), lambda i: make.compare("<", place(i), forwards.count))
         return replace(result, guard=guard)
@@ -189,5 +201,6 @@ OPERATIONS: dict[Operator, Lowering] = {
     "enumerate": _enumerate,
     "zip": _zip,
     "reversed": _reversed,
+    "steady": _steady,
     "take": _take,
 }

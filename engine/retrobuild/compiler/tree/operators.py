@@ -40,6 +40,7 @@ Iterator = Literal[
     "enumerate",
     "zip",  # (strict, first, second, ...)
     "reversed",  # Like `zip`, it notes the lengths when it is made.
+    "steady",  # (list, part): that part of each item, or with None all of it. Resizing it fails.
     "take",  # (iterator, count)
 ]
 Reduction = Literal["sum", "any", "all", "least", "greatest"]

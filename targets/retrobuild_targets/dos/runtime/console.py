@@ -91,7 +91,7 @@ def _type_at_cursor() -> Line:
     """DOS's own editor stops at 127 characters, and DOSBox's takes arrow keys for letters."""
     line: Line = ""
     while (code := _take_code()) != ENTER:
-        assert code != CTRL_Z or line, "END OF INPUT"
+        assert code != CTRL_Z or line, ("END OF INPUT", EOFError, "EOF when reading a line")
         if _is_text(code) and len(line) < LONGEST_LINE:
             type_code(max(code, ord(" ")))
             line += character_of(code)

@@ -8,6 +8,7 @@ from typing import Final
 
 from retrobuild import u16
 from retrobuild.api.directives import inline, intrinsic
+from retrobuild.compiler.library.internals import catches
 from retrobuild_targets.dos.intrinsics import exit_program, peek, poke
 
 BREAK_STATUS: Final = 130
@@ -59,14 +60,23 @@ def check_break() -> None:
     """Act on a break that DOS took out of the keyboard's buffer."""
     global _ctrl_c_waits
     if take_break():
-        if not _game_takes_ctrl_c or peek(0, _BIOS_BREAK) & 0x80:
+        if catches(KeyboardInterrupt) and not _game_takes_ctrl_c and not _was_ctrl_break():
+            raise KeyboardInterrupt
+        if not _game_takes_ctrl_c or _was_ctrl_break():
             exit_program(BREAK_STATUS)
         _ctrl_c_waits = _game_takes_ctrl_c
 
 
 @inline
+def _was_ctrl_break() -> bool:
+    return peek(0, _BIOS_BREAK) & 0x80 != 0
+
+
+@inline
 def check_keystroke(keystroke: u16) -> None:
-    """Ctrl-Break arrives as 0."""
+    """Ctrl-Break arrives as 0. No handler gets that, so there is always a way out."""
+    if catches(KeyboardInterrupt) and is_ctrl_c(keystroke) and not _game_takes_ctrl_c:
+        raise KeyboardInterrupt
     if keystroke == 0 or (is_ctrl_c(keystroke) and not _game_takes_ctrl_c):
         exit_program(BREAK_STATUS)
 

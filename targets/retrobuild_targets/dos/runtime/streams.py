@@ -120,7 +120,7 @@ def read_input_line() -> Line:
     code = _read_byte()
     if code == LINE_FEED and follows_return:
         code = _read_byte()
-    assert code != CTRL_Z, "END OF INPUT"
+    assert code != CTRL_Z, ("END OF INPUT", EOFError, "EOF when reading a line")
     line: Line = ""
     while code not in (ENTER, LINE_FEED, CTRL_Z):
         assert len(line) < LONGEST_LINE, "INPUT LINE TOO LONG"

@@ -10,7 +10,14 @@ from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.builtins import formatting
 from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.builder import Builder
-from retrobuild.compiler.check.core.operands import NOTHING, Known, Operand, Value
+from retrobuild.compiler.check.core.operands import (
+    NOTHING,
+    Iterator,
+    Known,
+    Operand,
+    Value,
+    is_none,
+)
 from retrobuild.compiler.check.definitions import families
 from retrobuild.compiler.check.operations import (
     comparisons,
@@ -24,7 +31,7 @@ from retrobuild.compiler.check.operations import (
     sequences,
 )
 from retrobuild.compiler.check.refusals import NoValue, Refused
-from retrobuild.compiler.library import internals
+from retrobuild.compiler.library import internals, iterators
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import (
     CallableType,
@@ -52,6 +59,19 @@ def _viewed(b: Builder, expected: Type | None, cls: Known, container: Value) -> 
 def _like(b: Builder, expected: Type | None, container: Value, entries: Operand) -> Operand:
     type = _container(container)
     return make.convert(conversions.coerce(b, entries, type.entries), type)
+
+
+def _steady(
+    b: Builder, expected: Type | None, container: Value, part: Known, what: Known
+) -> Operand:
+    if b.is_caught(RuntimeError):
+        return b.call(iterators.unresized, container, part, what)
+    items, entry = b.hold(containers.entries(container)), _container(container).entries.contents
+    if not (type := inference.peek(entry)):
+        return iteration.as_iterator(b, items)
+    item = type if is_none(part) else cast(TupleType, type).items[part.constant]
+    steady = iteration.counted("steady", item, items, _value(b, part))
+    return Iterator(b.perform(steady.source, "entries"))
 
 
 def _setting(b: Builder, expected: Type | None, container: Value) -> Operand:
@@ -239,6 +259,7 @@ COMPILERS: dict[Any, Callable[..., Operand]] = {
     internals.hashable: _hashable,
     internals.viewed: _viewed,
     internals.like: _like,
+    internals.steady: _steady,
     internals.setting: _setting,
     internals.as_generator: _as_generator,
     internals.step: lambda b, expected, generator: iteration.step(b, _value(b, generator)),

@@ -50,7 +50,7 @@ def _class_of(type: Type) -> type:
 
 
 def _as_python(cls: type) -> type:
-    return dict if containers.keys_of(cls) else vars(cls).get("stands_for", cls)
+    return dict if containers.is_record(cls) else vars(cls).get("stands_for", cls)
 
 
 def _by_class(b: Builder, operand: Operand, answer: Callable[[type], object]) -> Operand:
@@ -105,7 +105,7 @@ def _type(b: Builder, expected: Type | None, value: Operand, /) -> Operand:
 def _hasattr(b: Builder, expected: Type | None, value: Operand, name: Operand, /) -> Operand:
     wanted = _name(name)
     type = types.without_none(value.type) if isinstance(value, Value) else None
-    is_object = isinstance(type, RecordType) and not containers.keys_of(type.cls)
+    is_object = isinstance(type, RecordType) and not containers.is_record(type.cls)
     if is_object and inference.peek(families.of(cast(RecordType, type)).variable(wanted)):
         message = f"hasattr cannot tell whether {wanted} has been set"
         raise Refused(message, "use isinstance, or start the field as None")

@@ -481,7 +481,8 @@ class _At:
 def _remedies_in(type: Type) -> set[Remedy]:
     parts = list(unification.parts(type))
     variables = [part.contents for part in parts if isinstance(part, ListType)]
-    remedies = {it.remedy for it in variables if isinstance(it, Inferred) and it.remedy}
+    known = {it.remedy for it in variables if isinstance(it, Inferred) and it.remedy}
+    remedies = {each for each in known if each.kind == "distrust an annotation"}
     has_none = any(isinstance(part, OptionalType) for part in parts)
     return remedies | {unification.CHECK_STORES} if has_none else remedies
 

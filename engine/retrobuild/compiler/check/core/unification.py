@@ -154,6 +154,11 @@ def same_elements(first: ListType, second: ListType) -> bool:
     for unknown, known in (one, other), (other, one):
         if unknown.type is None and known.type:
             _settle(unknown, known.type)
+            if isinstance(unknown, Inferred) and isinstance(known, Inferred):
+                unknown.remedy, unknown.first_store = (
+                    unknown.remedy or known.remedy,
+                    known.first_store,
+                )
     assert one.type and other.type
     if same(one.type, other.type):
         return True

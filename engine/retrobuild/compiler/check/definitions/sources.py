@@ -170,9 +170,8 @@ def body_of(definition: Definition) -> list[ast.stmt]:
 
 def parameters_of(definition: Definition) -> list[ast.arg]:
     given = definition.args
-    if given.kwarg:
-        raise Refused("**kwargs is not supported", "name each parameter")
-    return [*given.posonlyargs, *given.args, *filter(None, [given.vararg]), *given.kwonlyargs]
+    every = *given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg
+    return list(filter(None, every))
 
 
 def defaults_of(definition: Definition) -> list[ast.expr]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 
 from retrobuild.compiler import tree
-from retrobuild.compiler.tree import walk
+from retrobuild.compiler.tree import make, walk
 from retrobuild.compiler.tree.operators import NEW_LISTS
 
 Place = Hashable
@@ -129,6 +129,11 @@ class Origins:
         elif operator == "replace":
             self._load(operands[1], _ITEMS, node)
             self._store(operands[0], _ITEMS, node)
+        elif operator == "steady":
+            part, entry = make.number_in(operands[1]), (node, "entry")
+            self.add(node, node)
+            self._load(operands[0], _ITEMS, (node, _ITEMS) if part is None else entry)
+            self._load(entry, part, (node, _ITEMS))
         elif operator == "filled":
             self._make(node, node, operands[:1])
         elif operator in NEW_LISTS:

@@ -97,7 +97,7 @@ def _of_object(b: Builder, record: Value, type: RecordType, name: str) -> Operan
 
     def is_field(cls: Any) -> bool:
         member = classes.look_up(cls, name)
-        is_code = classes.is_descriptor(member) or containers.keys_of(cls)
+        is_code = classes.is_descriptor(member) or containers.is_record(cls)
         return not is_code and bool(inference.peek(place))
 
     def way(cls: Any) -> Hashable:

@@ -70,6 +70,9 @@ def _record_class(keys: tuple[str, ...]) -> type:
     return type("dict", (), {**members, "__keys__": keys, "__module__": dicts.__name__})
 
 
+def is_record(cls: type | None) -> bool:
+    return hasattr(cls, "__keys__")
+
+
 def keys_of(cls: type) -> tuple[str, ...]:
-    """Empty, unless it is a dict that is a record."""
     return getattr(cls, "__keys__", ())

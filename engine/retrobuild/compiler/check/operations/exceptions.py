@@ -21,6 +21,7 @@ from retrobuild.compiler.library import prelude
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ExceptionType, RecordType, Type
 
+_INTERRUPTED = 130
 _SAYS_MESSAGE = -1
 """As the status of a SystemExit."""
 
@@ -202,6 +203,8 @@ def report_uncaught(b: Builder) -> None:
             with b.when(make.compare(">", status, make.ZERO)):
                 _exit_now(b, status, None)
             b.fail(None)
+        elif cls is KeyboardInterrupt:
+            _exit_now(b, make.number(_INTERRUPTED), None)
         return Known(cls.__name__)
 
     with b.path(b.statements):

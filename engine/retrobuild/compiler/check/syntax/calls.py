@@ -12,6 +12,7 @@ from typing import Any, cast
 
 from retrobuild.api.directives import Hook, directive_of
 from retrobuild.compiler import tree
+from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.builtins import functions as builtin
 from retrobuild.compiler.check.builtins import hooks, methods
 from retrobuild.compiler.check.core import callables
@@ -147,10 +148,10 @@ def _named(b: Builder, operand: Operand) -> dict[str, Operand]:
         return {key: constants.operand_for(b, it, None) for key, it in operand.constant.items()}
     record = b.hold(conversions.as_value(b, operand))
     kinds = {frozenset(containers.keys_of(cls)) for cls in members.classes_of(record.type)}
-    if len(kinds) != 1 or not all(kinds):
-        refused = Mismatch("** needs a dict whose keys are fixed", "name each argument")
-        refused.between = (record.type,)
-        raise refused
+    if len(kinds) != 1 or not containers.is_record(members.class_of(record.type)):
+        entries = record.type.entries if isinstance(record.type, ContainerType) else None
+        with inference.blaming(entries.contents if entries else TypeVariable(), b.span):
+            raise Mismatch("** needs a dict whose keys are fixed", "name each argument")
     return {key: members.field(record, key) for key in sorted(kinds.pop())}
 
 
@@ -302,6 +303,7 @@ def _signature(callee: Any) -> inspect.Signature:
         *((it, Kind.POSITIONAL_OR_KEYWORD, usual) for it, usual in zip(by_position, padded)),
         *([(given.vararg, Kind.VAR_POSITIONAL, None)] if given.vararg else []),
         *((it, Kind.KEYWORD_ONLY, usual) for it, usual in zip(given.kwonlyargs, given.kw_defaults)),
+        *([(given.kwarg, Kind.VAR_KEYWORD, None)] if given.kwarg else []),
     ]
     return inspect.Signature(
         [
@@ -366,6 +368,10 @@ def _arguments(
         operand = given.get(parameter.name)
         if parameter.kind is parameter.VAR_POSITIONAL:
             operand = make.pack([conversions.as_value(b, each) for each in operand or ()])
+        elif parameter.kind is parameter.VAR_KEYWORD:
+            operand = records.of_fields(
+                b, containers.fixed_keys(list(operand or ())), operand or {}
+            )
         elif operand is None and isinstance(callee, Closure):
             operand = parameter.default
         elif operand is None:

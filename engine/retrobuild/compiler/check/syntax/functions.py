@@ -45,7 +45,8 @@ def declared(b: Builder, routine: Routine) -> dict[str, Type | None]:
     known = b.unit.declared_parameters
     if routine.node not in known:
         parameters = sources.parameters_of(routine.node)
-        hints = {it.arg: it.annotation for it in parameters if it is not routine.node.args.vararg}
+        starred = routine.node.args.vararg, routine.node.args.kwarg
+        hints = {it.arg: it.annotation for it in parameters if it not in starred}
         known[routine.node] = {
             it.arg: _resolved(b, routine, hints.get(it.arg)) for it in parameters
         }
