@@ -65,6 +65,11 @@ def holds(character: str) -> bool:
 
 
 @build_time
+def held(characters: str) -> str:
+    return "".join(filter(holds, characters))
+
+
+@build_time
 def unusual(test: str) -> str:
     """The characters outside printable ASCII that pass the string method of this name."""
     return _current.get().ask(lambda it: "".join(filter(getattr(str, test), it.unusual)))

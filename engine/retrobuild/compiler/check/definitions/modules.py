@@ -17,7 +17,7 @@ from retrobuild.compiler.load import Game
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.target import Target
 
-_REWRITTEN = ("copy", "functools", "string")
+_REWRITTEN = ("copy", "functools", "string", "textwrap")
 _ENGINE = Path(retrobuild.__file__).parent
 
 

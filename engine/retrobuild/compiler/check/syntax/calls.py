@@ -4,6 +4,7 @@ import ast
 import inspect
 import typing
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from enum import Enum
 from functools import partial
@@ -46,7 +47,7 @@ from retrobuild.compiler.check.operations import (
 from retrobuild.compiler.check.refusals import Mismatch, Refused, about
 from retrobuild.compiler.check.syntax import functions, generators, idioms
 from retrobuild.compiler.check.syntax.functions import Routine
-from retrobuild.compiler.library import iterators, prelude
+from retrobuild.compiler.library import iterators, prelude, textwrap
 from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.tree import make, types
@@ -255,6 +256,9 @@ def apply(
         case Known(function) if builtin.is_builtin(function):
             return builtin.call(b, function, operands, keywords, expected)
         case Known(FunctionType() as function):
+            if function in textwrap.FOLDED and all_plain(*operands, *keywords.values()):
+                with suppress(Refused) if b.catches() else nullcontext():
+                    return constants.fold(textwrap.FOLDED[function], *operands, **keywords)
             return call(b, function, operands, keywords, expected)
         case Known(cls) if exceptions.is_class(cls):
             return exceptions.construct(b, cls, operands, keywords)
