@@ -67,11 +67,12 @@ def test_going_over_to_capitals_is_announced(said):
     assert "GAME is all in capitals on the TI-83 Plus" in said(source).stderr
 
 
-def test_the_ram_figure_is_near_what_a_run_uses(said, tmp_path):
+def test_the_ram_figure_is_what_a_run_starts_with_and_what_is_left(said, tmp_path):
     output = said('for word in ("hello there " + input()).split():\n    print(word)').stdout
-    figure = int(re.search(r"TI-83 Plus: ([\d,]+) of", output)[1].replace(",", ""))
+    found = re.search(r"Plus: ([\d,]+) of ([\d,]+) .* start, and ([\d,]+) left to grow", output)
+    figure, room, left = (int(number.replace(",", "")) for number in found.groups())
     used = play(build(tmp_path / "game.py"), "1 2 3 ENTER", Memory()).ram_peak
-    assert used <= figure <= 2 * used
+    assert abs(used - figure) < used / 5 and figure + left == room
 
 
 def test_the_report_divides_a_script_by_its_statements(said):

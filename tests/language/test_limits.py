@@ -8,7 +8,9 @@ from retrobuild_targets import testing
 
 PRELUDE = """
 from dataclasses import dataclass, replace
-from retrobuild import i32, u8
+from typing import Annotated
+from retrobuild import Capacity, i32, u8
+Short = Annotated[str, Capacity(80)]
 @dataclass
 class Hero:
     health: u8
@@ -19,12 +21,12 @@ def scale(small: u8, by: int = 100) -> int:  # scale
 def pair(n: int) -> tuple[u8, int]:
     both = n, n
     return both  # pair
-def grown(n: int) -> str:
+def grown(n: int) -> Short:
     if not n:
         return ""
     return grown(n - 1) + "AB"  # grown
-def pass_on(n: int, text: str) -> int:  # pass_on
-    return pass_on(n - 1, text + "AB") if n else len(text)
+def pass_on(n: int, text: Short) -> int:
+    return pass_on(n - 1, text + "AB") if n else len(text)  # pass_on
 def main() -> None:
     n = 300
     small: list[u8] = [0]
@@ -54,7 +56,9 @@ def play(folder, body):
         ("print(2 ** -n)", "main", "a negative power"),
         ("pair(n)", "pair", "300 is outside u8"),
         ("scale(*(n, 1))", "scale", "300 is outside u8"),
-        ("s = 'A'\nwhile n: s, n = s + s, int(len(s) < 999)", "main", "past its capacity"),
+        ("s = 'A'\nwhile n: s += s", "main", "32,768 characters; none can have more"),
+        ("while n: small = small + small", "main", "32,768 items; none can have more"),
+        ("while n: small += small", "main", "32,768 items; none can have more"),
         ("print(len(grown(n)))", "grown", "past its capacity"),
         ("pass_on(n, '')", "pass_on", "past its capacity"),
     ],

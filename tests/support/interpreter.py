@@ -186,6 +186,18 @@ class _Machine:
     def Sort(self, node):
         self.items(node.place).sort()
 
+    def Insert(self, node):
+        items, count = self.items(node.place), self.value(node.count)
+        index = len(items) if node.index is None else self.value(node.index)
+        assert count >= 0 and 0 <= index <= len(items), f"{count} items are inserted at {index}"
+        blank = "" if isinstance(node.place.element, ir.Text) else 0
+        self.splice(node.place, index, index, [blank] * count)
+
+    def Truncate(self, node):
+        length = self.value(node.length)
+        assert 0 <= length <= len(self.items(node.place)), f"{length} items are kept"
+        self.splice(node.place, length, None, [])
+
     def New(self, node):
         columns = [list(self.contents(column)) for column in node.columns]
         self.store(node.variable, _Object(node.site, columns))

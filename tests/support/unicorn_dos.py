@@ -1,7 +1,7 @@
 """Runs a DOS executable in unicorn, with just enough DOS and BIOS.
 
 `INT n` calls the method `int_NN_AH` if there is one, and otherwise `int_NN`; a subclass adds more.
-Memory starts out dirty, and a write outside the program's block, the vectors, the BIOS data or
+Memory starts out dirty, and a write outside the program's blocks, the vectors, the BIOS data or
 video memory is an error.
 """
 
@@ -13,8 +13,11 @@ import unicorn
 from unicorn import x86_const
 
 PSP = 0x1000
+DIRT = b"\xa5"
+HEAP = 0x6000
 VIDEO = 0xA0000
 _ROM = 0xF0000
+_NO_MEMORY = 8
 _PAGE = 0x1000
 _DATA = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
 _CARRY, _ZERO = 0x01, 0x40
@@ -55,10 +58,11 @@ def _flag(bit):
 class Dos:
     carry, zero = _flag(_CARRY), _flag(_ZERO)
 
-    def __init__(self, exe, arguments=""):
+    def __init__(self, exe, arguments="", free_kb=250):
         self.uc = unicorn.Uc(unicorn.UC_ARCH_X86, unicorn.UC_MODE_16)
         self.output = bytearray()
         self.status = None
+        self.free_kb, self.blocks = free_kb, {}
         self._load(exe)
         tail = f" {arguments}".encode() if arguments else b""
         self.write(PSP, 0x80, bytes([len(tail)]) + tail + b"\r")
@@ -79,9 +83,9 @@ class Dos:
         assert 16 * (self.load_segment + ss) + (sp or 0x10000) <= self.end
         size = -(-(self.end - 16 * PSP) // _PAGE) * _PAGE
         self.uc.mem_map(0, _PAGE)
-        self.uc.mem_map(VIDEO, 0x100000 - VIDEO)
+        self.uc.mem_map(16 * HEAP, 0x100000 - 16 * HEAP)
         self.uc.mem_map(16 * PSP, size)
-        self.write(PSP, 0x100, image.ljust(size - 0x100, b"\xa5"))
+        self.write(PSP, 0x100, image.ljust(size - 0x100, DIRT))
         self._beyond = 16 * PSP + size - self.end
         self.write(0, 0, struct.pack("<HH", 0x1234, 0xF000) * 256)
         self.cs, self.ip = self.load_segment + cs, ip
@@ -114,7 +118,9 @@ class Dos:
         finally:
             timer.cancel()
         assert self.status is not None, f"still running at {self.cs:04X}:{self.ip:04X}"
-        assert self.read(0, self.end, self._beyond) == b"\xa5" * self._beyond, "wrote past its end"
+        assert self.read(0, self.end, self._beyond) == DIRT * self._beyond, "wrote past its end"
+        for segment, size in self.blocks.items():
+            assert self.read(segment + size, 0, 16) == DIRT * 16, "wrote past a block"
         return Result(bytes(self.output), self.status)
 
     def stop(self, status):
@@ -168,6 +174,41 @@ class Dos:
 
     def int_21_46(self):
         """Both streams are gathered in one place anyway."""
+
+    def int_21_48(self):
+        self._answer(self.allocate(self.bx))
+
+    def int_21_49(self):
+        self._answer(self.release(self.es))
+
+    def int_21_4a(self):
+        self._answer(self.resize(self.es, self.bx))
+
+    def _answer(self, value):
+        self.ax, self.carry = abs(value), value < 0
+
+    def allocate(self, paragraphs):
+        """The first gap that fits. Like `release` and `resize`, it gives an error as a negative."""
+        for segment in sorted({HEAP, *(start + size + 1 for start, size in self.blocks.items())}):
+            if segment not in self.blocks and self.resize(segment, paragraphs, is_new=True) > 0:
+                return segment
+        return -_NO_MEMORY
+
+    def release(self, segment):
+        self.write(segment, 0, DIRT * 16 * self.blocks.pop(segment))
+        return 0
+
+    def resize(self, segment, paragraphs, is_new=False):
+        old = 0 if is_new else self.blocks[segment]
+        limit = min(
+            (it - 1 for it in self.blocks if it > segment), default=HEAP + 64 * self.free_kb
+        )
+        if segment + paragraphs > limit:
+            self.bx = self.bx if is_new else limit - segment
+            return -_NO_MEMORY
+        self.blocks[segment] = paragraphs
+        self.write(segment + old, 0, DIRT * 16 * (paragraphs - old + 1))
+        return segment
 
     def int_21_4c(self):
         self.stop(self.al)

@@ -11,7 +11,7 @@ from unicorn.x86_const import UC_X86_INS_IN, UC_X86_INS_OUT
 
 from support.unicorn_dos import PSP, VIDEO, Dos
 
-_HEAP, _ENVIRONMENT, _BIOS = 0x6000, 0x0800, 0xF000
+_ENVIRONMENT, _BIOS = 0x0800, 0xF000
 _RETURN, _CLOCK = 0x0100, 0x46C
 _SAVED = ("ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es", "cs", "ip", "eflags")
 _CALLERS = ("ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es", "ip", "cs", "eflags")
@@ -59,9 +59,9 @@ class Pc(Dos):
         mode=3,
         program="B:\\GAMES\\GAME.EXE",
     ):
-        super().__init__(exe, arguments)
+        super().__init__(exe, arguments, free_kb)
         self.keys, self.files, self.faults = deque(keys), dict(files or {}), dict(faults or {})
-        self.version, self.free_kb, self.console = version, free_kb, console
+        self.version, self.console = version, console
         self.standard_input = io.BytesIO(standard_input)
         self.clicks = deque(mouse) if isinstance(mouse, list) else None
         self.mode, self.modes, self.cursor, self.typed = mode, [], 0x0500, bytearray()
@@ -69,8 +69,7 @@ class Pc(Dos):
         self.ports, self.disk_errors, self.launched, self.folders = [], [], [], []
         self.outage, self.late, self.disk_uses = outage, late, 0
         self._dirty_buffers, self._in_error_mode = 0, False
-        self.handles, self.ticks, self._heap = {}, 1000, _HEAP
-        self.uc.mem_map(16 * _HEAP, VIDEO - 16 * _HEAP)
+        self.handles, self.ticks = {}, 1000
         self.uc.mem_map(16 * _ENVIRONMENT, 0x1000)
         variables = "PATH=\0" + (f"COMSPEC={comspec}\0" if comspec else "") + "\0"
         # Before DOS 3.0 this is only what an earlier program might have left in memory.
@@ -209,6 +208,8 @@ class Pc(Dos):
     def int_21_40(self):
         self.int_21()
 
+    int_21_48 = int_21_40
+
     def int_21_4c(self):
         self._check_dos_is_sound()
         super().int_21_4c()
@@ -342,10 +343,7 @@ class Pc(Dos):
         self.write(self.ds, self.si, b"GAMES\0")
 
     def _dos_48(self):
-        if self._heap + self.bx > _HEAP + 64 * self.free_kb:
-            return -8
-        self._heap += self.bx
-        return self._heap - self.bx
+        return self.allocate(self.bx)
 
     def _dos_4b(self):
         """As DOS 2 does, come back with the registers changed."""

@@ -6,7 +6,7 @@ from typing import Annotated
 
 @dataclass(frozen=True)
 class Capacity:
-    """The most that a list or a string may hold: `Annotated[list[int], Capacity(128)]`."""
+    """An optional bound on a list or a string: `Annotated[list[int], Capacity(128)]`."""
 
     items: int
 

@@ -19,7 +19,7 @@ EMPTY_LIST = "EMPTY LIST"
 _MOST_SINGLE_STORES = 5
 """More constants than this take less room in a table."""
 
-_Scratch = dict[tuple[ir.Int | ir.Text, int], ir.ListVariable]
+_Scratch = dict[tuple[ir.Int | ir.Text, int, bool], ir.ListVariable]
 
 
 def expand(
@@ -247,14 +247,15 @@ class _Expander:
             scratch = self._scratch_like(place)
             self._fill_series(scratch, series)
             self._copy(place, scratch, make.subtract(series.stop, series.start))
+            self._clear(scratch)
             return
         self._clear(place)
         with self._each(series) as (position, element):
             self._put(place, position, element)
 
     def _scratch_like(self, place: ir.ListVariable) -> ir.ListVariable:
-        fresh = ir.ListVariable("scratch", place.element, place.capacity, True, None, self._span)
-        return self._scratch.setdefault((place.element, place.capacity), fresh)
+        fresh = replace(place, name="scratch", fixed=not place.grows, initial=None, span=self._span)
+        return self._scratch.setdefault((place.element, place.capacity, place.grows), fresh)
 
     def _delete(self, place: ir.ListVariable, index: ir.Expression) -> None:
         with self._counting(index, _last(place), _positions(place)) as gap:

@@ -30,13 +30,13 @@ class Tuning:
 class ListMemory:
     """What lists cost on a machine, in bytes."""
 
-    budget: int = 1 << 30
-    """Default capacities and recursion allowances shrink until all lists fit in this."""
+    spare: int = 4096
+    """A pool grows as it is needed if its bounds would reserve more than this, perhaps in vain."""
     item: int = 2
     character: int = 0
     """What an item of a list of strings costs besides, for each character that it has room for."""
-    statement: int = 0
-    """What an average statement takes from the same budget, if code shares it."""
+    stress: bool = False
+    """For tests: collect at every allocation, and give no list room to spare."""
 
 
 @dataclass(frozen=True)

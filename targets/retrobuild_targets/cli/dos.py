@@ -101,6 +101,8 @@ def _describe(file: Path, executable: Executable, report: bool) -> None:
         f"loads into {-(-executable.memory_bytes // 1024)} KB of RAM: "
         f"code {share(executable.code_bytes, SEGMENT_BYTES)}, "
         f"data {share(data, SEGMENT_BYTES)}"
+        + f"; strings can grow into {executable.heap_bytes:,} more" * bool(executable.heap_bytes)
+        + "; lists can grow into the rest of the PC's memory" * executable.has_far_lists
     )
     if report:
         click.echo("code:")

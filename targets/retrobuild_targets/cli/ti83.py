@@ -17,8 +17,6 @@ from retrobuild_targets.ti83.machine import Calculator
 from retrobuild_targets.ti83.models import MODELS, TI83, TI83P
 from retrobuild_targets.ti83.tokens import detokenize
 
-_NOTABLY_MORE = 2
-
 
 @click.command(short_help="Build games for the TI-83 and its successors.")
 @build_options("build/ti83", ["tree", "ir", "asm"])
@@ -75,11 +73,11 @@ def _file_name(build: Build) -> str:
 
 
 def _ram(build: Build) -> str:
-    needs, room = build.needs, build.model.ram
-    figure = f"RAM on the {build.model.title}: {share(needs.usual, room)}"
-    if needs.usual > room:
-        return f"{figure} with its lists full, and {needs.least:,} at the start"
-    return figure + ", or more if its text grows long" * (needs.most > _NOTABLY_MORE * needs.usual)
+    least, room = build.needs.least, build.model.ram
+    return (
+        f"RAM on the {build.model.title}: {share(least, room)} at the start, "
+        f"and {room - least:,} left to grow into"
+    )
 
 
 def _listing(build: Build) -> str:

@@ -45,7 +45,7 @@ TARGET: Final = Target(
     tuning=Tuning(
         inline_size=4, inline_size_in_loops=20, thorough=False, share=True, library=_LIBRARY
     ),
-    list_memory=ListMemory(budget=40_000, item=2, character=1),
+    list_memory=ListMemory(spare=4096, item=2, character=1),
     specialise=with_screen_settled,
     prepare=_prepare,
 )

@@ -174,11 +174,9 @@ def _constants(node: walk.Node, span: Span) -> Iterator[tuple[str, Span]]:
             yield text, own
         case ir.Read(ir.Variable(initial=str(text))) | ir.Assign(ir.Variable(initial=str(text))):
             yield text, span
-        case ir.Item(ir.ListVariable() as place) | ir.SetItem(ir.ListVariable() as place):
+        case _ if isinstance(place := getattr(node, "place", None), ir.ListVariable):
             if isinstance(place.element, ir.Text):
                 yield "".join(map(str, place.initial or ())), place.span
-        case ir.Fill(ir.ListVariable(element=ir.Text()) as place):
-            yield "".join(map(str, place.initial or ())), place.span
 
 
 def _made_by_chr(node: walk.Node) -> str:

@@ -61,7 +61,11 @@ class Executable:
     code: Section
     data_bytes: int
     """Stored in the file or not."""
+    heap_bytes: int
+    """What its strings can grow into."""
     stack_bytes: int
+    has_far_lists: bool
+    """Whether it asks DOS for more memory as its lists grow."""
     code_sizes: Sizes
     data_sizes: Sizes
     warnings: Sequence[Problem] = ()
@@ -80,9 +84,9 @@ class Executable:
 
     @property
     def memory_bytes(self) -> int:
-        """All that DOS must find for it."""
-        segments = _paragraphs(self.code_bytes) + _paragraphs(self.data_bytes + self.stack_bytes)
-        return _PSP_BYTES + _PARAGRAPH * segments
+        """All that DOS must find for it to start."""
+        data = self.data_bytes + self.heap_bytes + self.stack_bytes
+        return _PSP_BYTES + _PARAGRAPH * (_paragraphs(self.code_bytes) + _paragraphs(data))
 
     def with_seed(self, seed: int) -> "Executable":
         """What a build with this seed gives, from one that was built with another."""

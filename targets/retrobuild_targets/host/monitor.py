@@ -155,6 +155,11 @@ def _overflow(value: int, bounds: ir.Int) -> Fault:
 
 def _outgrown(value: list[T] | str, capacity: int) -> Fault:
     kind, unit = ("string", "characters") if isinstance(value, str) else ("list", "items")
+    if capacity == ir.LENGTH.high:
+        return Fault(
+            f"this {kind} has grown to {len(value):,} {unit}; none can have more than {capacity:,}",
+            "keep less in it",
+        )
     annotation = "str" if isinstance(value, str) else "list[...]"
     return Fault(
         f"this {kind} has grown to {len(value)} {unit}, past its capacity of {capacity}",

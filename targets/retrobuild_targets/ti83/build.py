@@ -29,7 +29,7 @@ TARGET = Target(
     longest_list=999,
     has_codes=False,
     tuning=Tuning(inline_size=6, inline_size_in_loops=10, whole_lists=True, share=True),
-    list_memory=ListMemory(budget=19_000, item=9, statement=20),
+    list_memory=ListMemory(spare=900, item=9),
 )
 
 _LARGEST_SHOWN = 5
@@ -145,7 +145,7 @@ def assemble(
             program.functions[program.entry].span,
             f"the program needs at least {least:,} bytes of RAM, "
             f"{least - model.ram:,} more than the {model.title} has",
-            f"shorten the code or lower a capacity; the largest are {_largest(built)}",
+            f"shorten the code or the lists; the largest are {_largest(built)}",
         )
         raise TooLarge(problem, least)
     return built
@@ -159,6 +159,6 @@ def _packed(program: ir.Program, generated: Generated) -> Build:
 
 def _largest(built: Build) -> str:
     ram = built.needs
-    parts = [*built.sizes.items(), *((f"the list {name}", size) for name, size in ram.fixed_lists)]
+    parts = [*built.sizes.items(), *((f"the list {name}", size) for name, size in ram.lists)]
     parts.sort(key=lambda part: -part[1])
     return ", ".join(f"{name} ({size:,})" for name, size in parts[:_LARGEST_SHOWN])

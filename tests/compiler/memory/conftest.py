@@ -45,11 +45,11 @@ class Layout:
 def lay_out(tmp_path):
     """Compiles source as far as the flat stage, for a machine like the calculator."""
 
-    def compile_source(source, whole_lists=True, budget=1 << 30):
+    def compile_source(source, whole_lists=True, spare=1 << 30, stress=False):
         path = tmp_path / "game.py"
         path.write_text(HEADER + textwrap.dedent(source))
         target = CALCULATOR if whole_lists else replace(CALCULATOR, tuning=Tuning())
-        target = replace(target, list_memory=ListMemory(budget, item=1))
+        target = replace(target, list_memory=ListMemory(spare, item=1, stress=stress))
         program = compile_game(path, target, Options(optimise=False))
         validate(program)
         return Layout(path, program)

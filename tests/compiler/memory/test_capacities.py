@@ -1,4 +1,4 @@
-"""Outgrowing a capacity stops compiled code, and the host names the line."""
+"""Outgrowing a declared capacity stops compiled code, and the host names the line."""
 
 import pytest
 
@@ -35,15 +35,12 @@ def program(*lines):
 @pytest.mark.parametrize(
     ("lines", "reason", "capacity"),
     [
-        (("xs = [0]", "while xs[-1] < 99: xs.append(xs[-1] + 1)"), FULL, 65),
         (("xs: Few = [0]", "for i in range(n): xs.insert(0, i)"), FULL, 3),
         (("xs: Few = [0]", "xs.extend([1, 2, 3])"), FULL, 3),
         (("xs: Few = [0]", "xs += [1, 2, 3]"), FULL, 3),
         (("xs: Few = [0]", "xs[:] = [1, 2, 3, 4]"), FULL, 3),
         (("xs: Few = [0] * n",), FULL, 3),
         (("xs: Few = [i for i in range(n) if i]",), FULL, 3),
-        (("s = ''", "while s.find('y') < 0: s += 'x' * 100"), LONG, 500),
-        (("words = ['', '']", "while words[0] != 'y': words[0] += 'x'"), LONG, 80),
         (("s: Short = str(n * 1000)",), LONG, 3),
         (("s: Short = shout('a')",), LONG, 3),
         (("shout(str(n * 1000))",), LONG, 3),
@@ -63,10 +60,12 @@ def test_outgrown(lay_out, lines, reason, capacity):
 @pytest.mark.parametrize(
     "lines",
     [
-        ("xs = [0]", "while xs[-1] < 64: xs.append(xs[-1] + 1)", "print(len(xs))"),
+        ("xs = [0]", "while xs[-1] < 998: xs.append(xs[-1] + 1)", "print(len(xs))"),
         ("xs: Few = [0] * (n - 2)", "print(len(xs))"),
         ("xs: Annotated[list[int], Capacity(200)] = []", "while sum(xs) < 200: xs.append(1)"),
-        ("s = ''", "while len(s) != 80: s += 'x'", "print(s + s + '!')"),
+        ("s = ''", "while len(s) != 3000: s += 'x'", "print(s + s + '!')"),
+        ("words = ['', '']", "while len(words[0]) != 900: words[0] += 'x'", "print(words[0])"),
+        ("xs: Few = [0]", "ys = [0]", "for i in range(n * n): (ys if i else xs).append(i)"),
         ("s = str(n * n * n)", "print(shout(s))"),
         ("words: list[Short] = []", "for i in range(n): words.append(str(n * n * n))"),
         ("xs = [0]", "while sum(xs) < 64: xs.append(1)", "print(len(xs + xs))"),

@@ -202,46 +202,23 @@ def test_a_list_is_not_copied_in_while_it_changes_under_another_name(lay_out):
     """).agrees_with_python()
 
 
-def test_recursion_may_keep_lists_64_deep(lay_out):
-    layout = lay_out(KEEPS_A_LIST.replace("SIZE", "2").replace("DEPTH", "64"))
-    assert layout.collects and layout.agrees_with_python()
+def test_lists_that_die_with_their_call_need_no_collector(lay_out):
+    layout = lay_out(KEEPS_A_LIST.replace("SIZE", "2").replace("DEPTH", "150"))
+    assert not layout.collects and layout.agrees_with_python()
     with pytest.raises(Failed, match="OUT OF MEMORY"):
-        interpret(lay_out(KEEPS_A_LIST.replace("SIZE", "2").replace("DEPTH", "65")).program)
+        interpret(lay_out(KEEPS_A_LIST.replace("SIZE", "40").replace("DEPTH", "25")).program)
 
 
-def test_allowances_shrink_to_fit_the_machine(lay_out):
-    layout = lay_out(KEEPS_A_LIST.replace("SIZE", "40").replace("DEPTH", "20"))
-    assert layout.capacities[-1] <= 999 and layout.agrees_with_python()
-    layout = lay_out("""
-        def main() -> None:
-            piles: list[list[int]] = [[1]]
-            while sum(piles[-1]) < 40:
-                piles.append([sum(piles[-1])])
-                for pile in piles:
-                    pile.append(3)
-            print(len(piles), sum(piles[0]))
-    """)
-    assert layout.capacities[-1] <= 999 and layout.agrees_with_python()
-
-
-def test_recursive_lists_are_packed_to_fit_a_budget(lay_out):
+def test_a_loose_bound_is_not_reserved(lay_out):
     source = """
-        def quicksort(xs: list[int]) -> list[int]:
-            if len(xs) < 2:
-                return xs
-            lower = quicksort([x for x in xs[1:] if x < xs[0]])
-            return lower + [xs[0]] + quicksort([x for x in xs[1:] if x >= xs[0]])
-
         def main() -> None:
-            for step in range(STEPS):
-                for x in quicksort([n * step % 41 for n in range(40)]):
-                    print(x)
+            rooms = [[0] * (n * n % 97) for n in range(10)]
+            print(sum(len(room) for room in rooms))
     """
-    layout = lay_out(source.replace("STEPS", "11, 18"), budget=1400)
-    assert sum(place.capacity for place in layout.lists if place.fixed) < 1500
-    assert layout.agrees_with_python()
-    with pytest.raises(Failed, match="OUT OF MEMORY"):
-        interpret(lay_out(source.replace("STEPS", "40, 41"), budget=1400).program)
+    generous, frugal = lay_out(source), lay_out(source, spare=200)
+    assert not any(place.grows for place in generous.lists)
+    assert sum(len(place.initial or ()) for place in frugal.lists) < 40
+    assert frugal.agrees_with_python() and any(place.grows for place in frugal.lists)
 
 
 @pytest.mark.parametrize(
@@ -253,13 +230,6 @@ def test_a_list_too_long_for_the_machine_is_refused(lay_out, value, size):
         lay_out(f"def main() -> None:\n    big = {value}\n    big.pop()\n")
     assert "hint: keep fewer" in str(error.value)
     assert "Capacity(" not in str(error.value)
-
-
-def test_a_capacity_is_suggested_where_a_smaller_one_would_fit(lay_out):
-    source = "def main() -> None:\n    big: Annotated[list[int], Capacity(1500)] = [1]\n"
-    source += "    while big[-1] % 7:\n        big.append(big[-1] * 3 % 50)\n"
-    with pytest.raises(CompileError, match=r"Capacity\(100\)"):
-        lay_out(source)
 
 
 def test_an_intrinsic_that_fills_a_list_sees_only_that_lists_room(lay_out):
@@ -283,20 +253,3 @@ def test_an_intrinsic_that_fills_a_list_sees_only_that_lists_room(lay_out):
     (fill,) = (it for it in find(program, ir.Intrinsic) if it.name == "fill")
     assert fill.arguments[0].capacity == 3
     assert interpret(program, {"fill": lambda values: values.extend([1, 2])}) == ["8", "2"]
-
-
-def test_packed_lists_of_any_size_share_one_collector(lay_out):
-    source = """
-        def total(values: list[int]) -> int:
-            return sum(values)
-
-        def down(depth: int) -> int:
-            short, long = [1] * (depth * 7 % 10), [2] * (depth * 7 % 30)
-            return down(depth - 1) + total(short) + total(long) if depth else 0
-
-        def main() -> None:
-            print(down(12))
-    """
-    layout = lay_out(source, whole_lists=False, budget=700)
-    assert sum(name.startswith("new ") for name in layout.program.functions) == 1
-    assert layout.agrees_with_python()

@@ -120,16 +120,16 @@ def test_a_full_disk_is_not_taken_for_success():
     assert pc.run().status == 1 and b"Error: DISK FULL" in pc.typed
 
 
-def test_lists_of_typed_lines_fit_as_long_as_the_lines_are_short(tmp_path):
+def test_a_long_list_of_typed_lines_takes_only_the_room_that_they_need(tmp_path):
     body = """
         names: Annotated[list[str], Capacity(500)] = []
         while name := input():
-            print(len(name))
             names.append(name)
+        print([len(name) for name in names])
     """
     program = build(write_game(tmp_path, body), Options()).exe
-    lines = Pc(program, standard_input=b"x" * 64 + b"\n" + b"y" * 200 + b"\n").run().lines
-    assert lines == ["64", "200", "Error: TEXT TOO LONG"]
+    lines = Pc(program, standard_input=b"x" * 64 + b"\n" + b"y" * 255 + b"\n\n").run().lines
+    assert lines == ["[64, 255]"]
 
 
 def test_changing_the_case_of_typed_text_needs_no_stand_ins(tmp_path):

@@ -15,6 +15,7 @@ from support.lbm import KINDS, amiga_mode, by_netpbm, chunk, form, header, make_
 from support.shuffle import executable, in_unicorn, screenshot, shows
 from support.strict_8086 import check_executable
 from support.tools import corpus
+from support.unicorn_dos import DIRT, HEAP
 from support.unicorn_pc import Pc
 
 FUZZ_CASES = 3000 if os.environ.get("RETROBUILD_SOAK") else 24
@@ -230,5 +231,6 @@ def test_fuzz():
 
 def assert_only_its_own_memory_changed(pc):
     """Unicorn maps nothing around its own block, but does map what DOS has not yet handed out."""
-    assert pc.read(pc._heap, 0, 0x10000) == bytes(0x10000)
+    end = max((start + size + 1 for start, size in pc.blocks.items()), default=HEAP)
+    assert set(pc.read(end, 0, 0x10000)) <= {0, *DIRT}
     assert pc.read(0xA000, 64000, 0x8000) == bytes(0x8000)

@@ -86,7 +86,7 @@ def test_only_a_line_that_may_have_been_begun_goes_through_the_buffer(tmp_path):
 def test_a_change_of_case_pays_for_neither_line_ends_nor_longer_text(tmp_path):
     built = build_game(tmp_path, "print(input().upper(), *list(input().title().lower()))")
     assert "ʳ" not in detokenize(built.data)
-    assert built.needs.most < 5000  # a list with room for 500 letters would take as much
+    assert built.needs.least < 4500  # a list with room for 500 letters would take as much
 
 
 def test_a_constant_of_thousands_of_characters(tmp_path):

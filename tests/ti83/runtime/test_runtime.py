@@ -261,9 +261,6 @@ def test_a_program_too_large_is_refused_with_its_largest_parts(tmp_path):
 def test_the_figures_describe_the_program(counter):
     assert sum(counter.sizes.values()) == len(counter.data) + 1
     assert {"game.draw", "game.main"} <= set(counter.sizes)
-    assert (
-        len(counter.data)
-        < play(counter, "1 ALPHA 2 ENTER . ENTER", Memory()).ram_peak
-        <= counter.needs.usual
-    )
+    used = play(counter, "1 ALPHA 2 ENTER . ENTER", Memory()).ram_peak
+    assert len(counter.data) < counter.needs.least == pytest.approx(used, rel=0.2)
     assert counter.program.locked

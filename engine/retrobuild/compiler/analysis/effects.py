@@ -172,7 +172,7 @@ class EffectTable:
         match statement:
             case ir.Call():
                 effects.include(self._functions[statement.function])
-            case ir.SetItem() | ir.Fill() | ir.Append() | ir.Delete() | ir.Sort():
+            case _ if isinstance(statement, ir.ListChange):
                 place = storage_of(statement.place)
                 effects.writes.add(place)
                 if not place.fixed and not isinstance(statement, (ir.SetItem, ir.Sort)):

@@ -64,6 +64,7 @@ class _Printer:
                 yield f"global {name}: {format_type(thing.type)} = {self._data(thing.initial)}"
             case ir.ListVariable():
                 size = f"{'' if thing.fixed else 'up to '}{thing.capacity}"
+                size = f"growing {size}" if thing.grows else size
                 initial = "" if thing.initial is None else f" = {self._data(thing.initial)}"
                 yield f"list {name}: {size} of {format_type(thing.element)}{initial}"
             case ir.Site():
@@ -128,6 +129,12 @@ class _Printer:
                 return f"del {text(place)}[{text(index)}]"
             case ir.Sort(place):
                 return f"{text(place)}.sort()"
+            case ir.Insert(place, count, index):
+                return f"insert {text(count)} in {text(place)}" + (
+                    f" at {text(index)}" if index else ""
+                )
+            case ir.Truncate(place, length):
+                return f"del {text(place)}[{text(length)}:]"
             case ir.New(variable, site, columns):
                 return f"{self._targets([variable])} = new {self.name(site)}({listing(columns)})"
             case ir.Reserve(reference, capacity):

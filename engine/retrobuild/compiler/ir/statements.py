@@ -67,6 +67,27 @@ class Sort(_Located):
 
 
 @unique
+class Insert(_Located):
+    """Flat stage: add `count` items to a list that `grows`, before `index` or else at the end.
+
+    New strings are empty, and so are 0 the new integers at the end. Elsewhere they may also be
+    copies of other items.
+    """
+
+    place: ListPlace
+    count: Expression
+    index: Expression | None = None
+
+
+@unique
+class Truncate(_Located):
+    """Flat stage: keep only the first `length` items of a list that `grows`, which has them."""
+
+    place: ListPlace
+    length: Expression
+
+
+@unique
 class New(_Located):
     """Object stage: evaluate the columns, then make an object of them.
 
@@ -195,6 +216,8 @@ Statement = (
     | Append
     | Delete
     | Sort
+    | Insert
+    | Truncate
     | New
     | Reserve
     | Call
@@ -208,6 +231,7 @@ Statement = (
     | Leave
 )
 Body = tuple[Statement, ...]
+ListChange = SetItem | Fill | Append | Delete | Sort | Insert | Truncate
 
 
 def gather(body: Iterable[Statement], found: list[Statement]) -> list[Statement]:

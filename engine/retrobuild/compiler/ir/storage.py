@@ -23,7 +23,7 @@ class Variable:
 class ListVariable:
     """A global list. The IR checks explicitly wherever it might outgrow its capacity.
 
-    A list of strings is always `fixed`, and is used only by `Item` and `SetItem`.
+    A list of strings is `fixed` or else `grows`. It is never sorted, nor filled except to clear it.
     """
 
     name: str
@@ -34,6 +34,8 @@ class ListVariable:
     initial: tuple[int, ...] | tuple[str, ...] | None
     """None if the program sets the contents before it reads them."""
     span: Span
+    grows: bool = False
+    """It takes memory only as it gains items, and the program stops if there is none left."""
 
 
 @dataclass(slots=True, eq=False)

@@ -40,5 +40,5 @@ I32 = Int(-0x8000_0000, 0x7FFF_FFFF)
 LENGTH = Int(0, I16.high)
 CODE_POINT = Int(0, 0x10FFFF)
 ANY_TEXT = Text(0, LENGTH.high)
-"""Object stage: no capacity was declared, so `memory` infers one or takes the default."""
+"""A string with no bound of its own, which grows until the machine is full."""
 REFERENCE = Reference()

@@ -107,6 +107,8 @@ class _Checker:
                 self._alike([variable.type], [ir.REFERENCE], variable.name)
             case ir.Append(ir.ListVariable() as place) | ir.Delete(ir.ListVariable() as place):
                 self._require(not place.fixed, f"the fixed list {place.name} is resized")
+            case ir.Insert(place) | ir.Truncate(place):
+                self._require(getattr(place, "grows", False), "the list does not grow")
             case ir.SetItem(ir.ListVariable() as place, index, value):
                 self._alike([index.type, value.type], [ir.I16, place.element], place.name)
             case ir.Call(name, arguments, results):

@@ -1,7 +1,7 @@
-"""From the object stage to the flat stage: lists and records get fixed places, and no heap.
+"""From the object stage to the flat stage: lists and records become positions in a few lists.
 
 `analysis` finds facts about objects, `plan` gives out the room, and `rewriting` changes the program
-to suit. Each imports only those before it. Capacities depend on ranges and ranges on capacities, so
+to suit. Each imports only those before it. Bounds depend on ranges and ranges on bounds, so
 `lay_out` goes back and forth between the three.
 """
 
@@ -15,15 +15,15 @@ from retrobuild.compiler.memory.analysis.growth import Growth
 from retrobuild.compiler.memory.analysis.lifetimes import Lifetimes
 from retrobuild.compiler.memory.analysis.pointers import Pointers
 from retrobuild.compiler.memory.checks import Checks
-from retrobuild.compiler.memory.plan.capacities import Capacities, Declared, declared_bounds
-from retrobuild.compiler.memory.plan.fitting import Fitter
+from retrobuild.compiler.memory.plan.capacities import Capacities, declared_bounds, enforceable
 from retrobuild.compiler.memory.plan.layout import Layout
-from retrobuild.compiler.memory.plan.texts import ITEM_WIDTHS, Texts
+from retrobuild.compiler.memory.plan.planning import Plan
 from retrobuild.compiler.memory.rewriting.copy_in import with_copy_in_and_moves
 from retrobuild.compiler.memory.rewriting.flattening import Flattener
 from retrobuild.compiler.memory.rewriting.loops import settle_loops
 from retrobuild.compiler.memory.rewriting.moves import with_moves
 from retrobuild.compiler.memory.rewriting.preparation import prepare
+from retrobuild.compiler.memory.rewriting.texts import with_text_checks
 from retrobuild.compiler.target import Target
 
 __all__ = ["lay_out"]
@@ -34,13 +34,13 @@ class _Objects:
     """What the range analysis is told about references."""
 
     pointers: Pointers
-    proven: dict[ir.Site, int]
+    bounds: dict[ir.Site, int]
 
     def sites(self, reference: ir.Expression) -> list[ir.Site]:
         return self.pointers.sites(reference)
 
     def capacity(self, site: ir.Site) -> int:
-        return self.proven.get(site, ir.LENGTH.high)
+        return self.bounds.get(site, ir.LENGTH.high)
 
 
 def lay_out(program: ir.Program, target: Target) -> ir.Program:
@@ -50,37 +50,18 @@ def lay_out(program: ir.Program, target: Target) -> ir.Program:
     separate = with_copy_in_and_moves if target.tuning.whole_lists else with_moves
     moved = separate(Lifetimes.of(program), declared)
     pointers = Pointers(moved)
+    declared = enforceable(declared, moved, pointers)
     program = settle_loops(moved, pointers)
     ranges = infer(program, _Objects(pointers, declared_bounds(pointers, declared)))
-    for width in ITEM_WIDTHS:
-        checks, texts = Checks(), Texts(program, ranges, pointers)
-        may_narrow = target.list_memory.character and texts.wide_columns()
-        if width != ITEM_WIDTHS[0]:
-            texts.narrow(width)
-        capacities, lifetimes = _sized(distinct(texts.bounded(checks)), pointers, declared, target)
-        types = ranges.columns | texts.columns()
-        fitted = Fitter(lifetimes, capacities, declared, types, target)
-        if fitted.is_roomy or not may_narrow:
-            break
-    layout = Layout(lifetimes, fitted.plan, types)
-    return Flattener(lifetimes, fitted.capacities, layout, checks).program()
-
-
-def _sized(
-    program: ir.Program, pointers: Pointers, declared: Declared, target: Target
-) -> tuple[Capacities, Lifetimes]:
-    capacities = _measure(program, declared, target)
-    families = capacities.of.items()
-    if any(family.guessed and family.checked for _, family in families):
+    checks, types = Checks(), ranges.columns
+    program = distinct(with_text_checks(ranges, pointers, checks))
+    capacities = Capacities(Growth(program, Pointers(program)), declared, target.longest_list)
+    if any(family.is_open for family in capacities.of.values()):
         # Knowing the other lists' lengths, the range analysis may find the missing bounds.
-        proven = {site: it.capacity for site, it in families if not it.guessed}
-        again = infer(program, _Objects(pointers, proven))
-        program = distinct(again.program)
-        capacities = _measure(program, declared, target)
-    # Fitting only lowers capacities and so shortens loops, which leaves these counts true.
-    runs = Runs(program, capacities.trips)
-    return capacities, Lifetimes(program, capacities.growth.pointers, runs)
-
-
-def _measure(program: ir.Program, declared: Declared, target: Target) -> Capacities:
-    return Capacities(Growth(program, Pointers(program)), declared, target.longest_list, {})
+        bounds = {site: family.capacity for site, family in capacities.of.items()}
+        ranges = infer(program, _Objects(pointers, bounds))
+        program, types = distinct(ranges.program), types | ranges.columns
+        capacities = Capacities(Growth(program, Pointers(program)), declared, target.longest_list)
+    lifetimes = Lifetimes(program, capacities.growth.pointers, Runs(program, capacities.trips))
+    layout = Layout(lifetimes, Plan(lifetimes, capacities, types, target), types)
+    return Flattener(lifetimes, capacities, layout, checks).program()

@@ -1,4 +1,4 @@
-"""Stopping the program where a list or a string would outgrow its capacity."""
+"""Stopping the program where a list or a string would outgrow its capacity, or the machine."""
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.diagnostics import Span
@@ -13,7 +13,10 @@ def fail_if(condition: ir.Expression, reason: str, span: Span) -> ir.If:
 
 
 class Checks:
-    """The capacities that compiled code checks, so that the host can check the same ones."""
+    """The lengths that the host is to check: declared capacities, and the most that any can be.
+
+    The second keeps a list that doubles for ever from taking all the memory that CPython can get.
+    """
 
     def __init__(self) -> None:
         self._limits: dict[ir.Limit, None] = {}

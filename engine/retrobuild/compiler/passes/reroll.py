@@ -50,7 +50,7 @@ def _series(loop: ir.For, element: ir.Expression) -> ir.Series:
 
 def _as_new_list(loop: ir.For, before: ir.Statement | None) -> ir.Fill | None:
     match loop.body:
-        case (ir.Append(place, value),) if before and alike(
+        case (ir.Append(ir.ListVariable(element=ir.Int()) as place, value),) if before and alike(
             before, ir.Fill(place, ir.Listed(()), span=loop.span)
         ):
             if place not in effects.reads(_series(loop, value)):

@@ -16,7 +16,6 @@ from retrobuild.compiler.ir import walk
 T = TypeVar("T")
 
 _ALWAYS = "always"
-_LIST_CHANGES = (ir.SetItem, ir.Fill, ir.Append, ir.Delete, ir.Sort)
 
 
 def remove(program: ir.Program) -> ir.Program:
@@ -48,7 +47,7 @@ class _Remover:
     def _link(self, statement: ir.Statement, function: str) -> None:
         if isinstance(statement, ir.Assign):
             self._feed(statement.variable, statement.value)
-        elif isinstance(statement, _LIST_CHANGES):
+        elif isinstance(statement, ir.ListChange):
             self._feed(statement.place, statement)
         elif isinstance(statement, ir.Call):
             parameters = self._functions[statement.function].parameters
@@ -81,7 +80,7 @@ class _Remover:
     def _statement(self, statement: ir.Statement, function: str) -> ir.Statement | None:
         if isinstance(statement, ir.Assign):
             return statement if statement.variable in self._needed else None
-        if isinstance(statement, _LIST_CHANGES):
+        if isinstance(statement, ir.ListChange):
             return statement if statement.place in self._needed else None
         if isinstance(statement, ir.Call):
             pairs = zip(self._functions[statement.function].parameters, statement.arguments)

@@ -6,7 +6,7 @@ from typing import Final
 from retrobuild.compiler.diagnostics import refusal
 from retrobuild_targets.dos.assembler.instructions import Chunk, Label, Space
 from retrobuild_targets.dos.assembler.layout import Section
-from retrobuild_targets.dos.codegen.startup import arrange, start_code
+from retrobuild_targets.dos.codegen.startup import arrange, empty_heap, first_contents, start_code
 from retrobuild_targets.dos.codegen.storage import CONSTANT_TEXT, even
 from retrobuild_targets.dos.codegen.unit import LOCALS, TRANSFER, Unit
 from retrobuild_targets.dos.exe import SEGMENT_BYTES, Executable, Sizes, executable_file
@@ -15,16 +15,23 @@ SPARE_STACK: Final = 512
 """For assembly routines, DOS, the BIOS and hardware interrupts."""
 RECURSION_DEPTH: Final = 1000
 """As in CPython; less if the data leaves no room for it."""
+_LEAST_HEAP: Final = 512
+_HEAP_ROOT: Final = "heap_root"
 _LARGEST_SHOWN: Final = 5
 
 
 def link(unit: Unit) -> Executable:
     functions = [unit.compiled[name].chunk for name in unit.program.functions]
     code = [*functions, *unit.failures.values()]
-    routines = unit.routines.needed_by([start_code(unit, []), *code])
+    filling = first_contents(unit)
+    start = start_code(unit, filling)
+    own_data = _own_data(unit, [start, *code])
+    routines = unit.routines.needed_by([start, *code, *own_data])
     code += [chunk for chunk in routines if chunk.segment == "code"]
-    data = arrange([*_own_data(unit, code), *(c for c in routines if c.segment == "data")])
-    code.insert(0, start_code(unit, data.setup))
+    data = arrange([*own_data, *(chunk for chunk in routines if chunk.segment == "data")])
+    data.stored.sort(key=lambda chunk: chunk.name != _HEAP_ROOT)
+    has_heap = any(chunk.name == _HEAP_ROOT for chunk in routines)
+    code.insert(0, start_code(unit, [*data.setup, *empty_heap() * has_heap, *filling]))
 
     code_section = Section([item for chunk in code for item in chunk.items])
     code_sizes = _sizes(code, code_section)
@@ -35,17 +42,24 @@ def link(unit: Unit) -> Executable:
     rest = Section([item for chunk in unstored for item in chunk.items], even(stored_section.end))
     data_sizes = _sizes(stored, stored_section) + _sizes(unstored, rest)
     guard, least, wanted = _stack_needs(unit)
-    _check_fits(unit, "data", rest.end + least, data_sizes + Counter(stack=least))
-    top = min(rest.end + wanted, SEGMENT_BYTES)
+    needs = +Counter(stack=least, heap=_LEAST_HEAP * has_heap)
+    _check_fits(unit, "data", rest.end + needs.total(), data_sizes + needs)
+    # Recursion may have half of what is left, and strings get the rest.
+    left = SEGMENT_BYTES - rest.end - needs.total()
+    heap = has_heap * (_LEAST_HEAP + left - min(wanted - least, even(left // 2)))
+    top = min(rest.end + heap + wanted, SEGMENT_BYTES)
 
     symbols = code_section.labels | stored_section.labels | rest.labels
-    symbols |= {"stack_limit": rest.end + guard, "stack_top": top, "seed": unit.options.seed or 0}
+    symbols |= {"heap_start": rest.end, "heap_bytes": heap, "seed": unit.options.seed or 0}
+    symbols |= {"stack_limit": rest.end + heap + guard, "stack_top": top}
     return Executable(
         unit.program,
         executable_file(code_section.resolve(symbols), stored_section.resolve(symbols), top),
         code_section,
         data_bytes=rest.end,
-        stack_bytes=top - rest.end,
+        heap_bytes=heap,
+        stack_bytes=top - rest.end - heap,
+        has_far_lists=any(not it.is_near for it in unit.storage.growing.values()),
         code_sizes=tuple(code_sizes.most_common()),
         data_sizes=tuple(data_sizes.most_common()),
     )

@@ -42,6 +42,8 @@ class Temp:
 Value = Temp | Immediate | Register
 """A register here is one that keeps its value throughout a function: CS, DS or SP."""
 
+ANYWHERE: Final = "anywhere"
+"""The region of an access that the runtime makes by segment and offset."""
 ZERO: Final = Immediate(0)
 ONE: Final = Immediate(1)
 
@@ -50,10 +52,14 @@ ONE: Final = Immediate(1)
 class Access:
     size: int
     region: str
-    """Accesses to different regions never overlap."""
+    """Accesses to different regions never overlap, unless one is `ANYWHERE`."""
     is_scalar: bool = False
     """Only compiled code can reach it, by name."""
     is_far: bool = False
+
+    @property
+    def may_be_anywhere(self) -> bool:
+        return self.region == ANYWHERE
 
 
 @dataclass(slots=True, eq=False)

@@ -18,13 +18,14 @@ from retrobuild_targets.dos.codegen.natives import Native
 
 _DOS: Final = Path(__file__).parent.parent
 _DIVISIONS: Final = ("floor_divide", "floor_divide_wide")
+_NEVER_RETURNS: Final = "out_of_memory"
 
 
 class Routines:
     def __init__(self) -> None:
         self.by_label: dict[str, Chunk] = {}
         self._natives: dict[str, Native] = {}
-        for path in [_DOS / "codegen" / "helpers.asm", *sorted(_DOS.glob("runtime/**/*.asm"))]:
+        for path in sorted([*_DOS.glob("codegen/*.asm"), *_DOS.glob("runtime/**/*.asm")]):
             for chunk in parse(path.read_text(encoding="utf-8"), path.name):
                 for label in chunk.labels():
                     if self.by_label.setdefault(label, chunk) is not chunk:
@@ -54,7 +55,8 @@ class Routines:
                     changes |= changed_by(item)
                 target = target_of(item)
                 called = self.by_label.get(target.symbol) if target else None
-                if called and not any(called is seen for seen in reached):
+                is_new = called and not any(called is seen for seen in reached)
+                if called and is_new and called.name != _NEVER_RETURNS:
                     reached.append(called)
         return frozenset(changes)
 

@@ -7,6 +7,7 @@ from retrobuild_targets.dos.assembler.instructions import (
     AH,
     AL,
     AX,
+    BX,
     CX,
     DI,
     DS,
@@ -14,13 +15,15 @@ from retrobuild_targets.dos.assembler.instructions import (
     SI,
     SS,
     Chunk,
+    Immediate,
     Instruction,
     Item,
     Label,
+    Memory,
     Space,
     instruction,
 )
-from retrobuild_targets.dos.codegen.storage import even
+from retrobuild_targets.dos.codegen.storage import even, item_size
 from retrobuild_targets.dos.codegen.unit import Unit
 
 _WORTH_A_LOOP: Final = 16
@@ -88,6 +91,33 @@ def _filling(symbol: str, size: int, pattern: bytes) -> list[Instruction]:
         instruction("mov", CX, size // 2),
         instruction("stosw", prefix="rep"),
     ]
+
+
+def first_contents(unit: Unit) -> list[Instruction]:
+    """Gives the lists that grow the items that they start with."""
+    code = []
+    for place, grown in unit.storage.growing.items():
+        if place.initial:
+            code += [
+                instruction("mov", DI, grown.header),
+                instruction("mov", AX, len(place.initial)),
+                instruction("xor", BX, BX),
+                instruction("call", "insert_items"),
+            ]
+        if place.initial and grown.first:
+            code += [
+                instruction("xor", DI, DI),  # The routine leaves the list's segment in ES.
+                instruction("mov", SI, grown.first),
+                instruction("mov", CX, len(place.initial) * item_size(place.element)),
+                instruction("movsb", prefix="rep"),
+            ]
+    return code
+
+
+def empty_heap() -> list[Instruction]:
+    """Makes it one free block."""
+    size, link = (Memory(Immediate(at, "heap_start"), size=2) for at in (0, 2))
+    return [instruction("mov", size, "heap_bytes"), instruction("mov", link, -1)]
 
 
 def start_code(unit: Unit, setup: list[Instruction]) -> Chunk:

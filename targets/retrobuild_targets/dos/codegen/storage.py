@@ -11,10 +11,15 @@ from pathlib import PurePath
 from typing import Final
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis.effects import list_arguments
 from retrobuild_targets.dos.assembler.instructions import Chunk, Immediate, Item, Label, Space, Word
 from retrobuild_targets.dos.codepage import CodePage
 
 CONSTANT_TEXT: Final = "constant strings"
+SPARE_CHARACTERS: Final = 1024
+"""A string goes on the heap if room for its longest value might waste more than this."""
+_SPARE_IN_A_LIST: Final = 4096
+_SHORT_TEXT: Final = 16
 
 
 class Symbols:
@@ -38,7 +43,14 @@ def is_wide(bounds: ir.Int) -> bool:
     return not (bounds.within(ir.I16) or bounds.within(ir.U16))
 
 
-def item_size(element: ir.Int) -> int:
+def is_open(lengths: ir.Text, spare: int = SPARE_CHARACTERS) -> bool:
+    return lengths.longest - lengths.shortest > spare
+
+
+def item_size(element: ir.Int | ir.Text) -> int:
+    """A string counts as its address on the heap."""
+    if isinstance(element, ir.Text):
+        return 2
     return 1 if element.within(ir.U8) else 4 if is_wide(element) else 2
 
 
@@ -53,6 +65,17 @@ class TextTable:
     symbol: str
     stride: int
     prefix: int
+
+
+@dataclass(frozen=True, slots=True)
+class GrowingList:
+    """The symbols of a list's header, which growth.asm describes, and of its first contents."""
+
+    header: str
+    is_near: bool
+    """It stays in the data segment, since the runtime takes its address."""
+    first: str | None
+    """None if they are all zeros."""
 
 
 def packed(values: Iterable[int], size: int) -> bytes:
@@ -71,12 +94,12 @@ class DataSegment:
         self._page = page
         self._names: dict[object, str] = {}
         self._tables: dict[ir.ListVariable, TextTable] = {}
-        self._assigned = {
-            statement.place
-            for function in program.functions.values()
-            for statement in function.statements
-            if isinstance(statement, ir.SetItem)
-        }
+        self.growing: dict[ir.ListVariable, GrowingList] = {}
+        statements = [it for function in program.functions.values() for it in function.statements]
+        self._assigned = {it.place for it in statements if isinstance(it, ir.SetItem)}
+        self._variables = {it.variable for it in statements if isinstance(it, ir.Assign)}
+        intrinsics = (it for it in statements if isinstance(it, ir.Intrinsic))
+        self._addressed = {place for it in intrinsics for place in list_arguments(it)}
 
     def _add(self, key: object, name: str, *items: Item, title: str = "") -> str:
         self._names[key] = symbol = self._symbols.new(name)
@@ -91,6 +114,8 @@ class DataSegment:
         """A number takes one word or two. A string is a word of length, then its characters."""
         if variable in self._names:
             return self._names[variable]
+        if self.is_on_heap(variable):
+            return self._add(variable, variable.name, *self._addresses([str(variable.initial)]))
         if isinstance(variable.type, ir.Text):
             text = self._page.encoded(str(variable.initial))
             contents = _prefixed(text, 2, 2 + variable.type.longest)
@@ -100,15 +125,49 @@ class DataSegment:
         return self._add(variable, variable.name, contents)
 
     def items(self, place: ir.ListVariable) -> str:
-        """The first item of a list of numbers."""
+        """The first item of a list of numbers, or of strings that are on the heap."""
         if place in self._names:
             return self._names[place]
-        assert isinstance(place.element, ir.Int)
         size = item_size(place.element)
+        if isinstance(place.element, ir.Text):
+            return self._add_part(
+                place, "", *self._addresses(place.initial or [""] * place.capacity)
+            )
         if not place.initial:
             return self._add_part(place, "", Space(size * place.capacity))
         contents = packed(map(int, place.initial), size)
         return self._add_part(place, "", contents.ljust(size * place.capacity, b"\0"))
+
+    def grown(self, place: ir.ListVariable) -> GrowingList:
+        if place not in self.growing:
+            size, initial, first = item_size(place.element), place.initial or (), None
+            if any(initial) and isinstance(place.element, ir.Text):
+                first = self._add_part(place, "_first", *self._addresses(initial))
+            elif any(initial):
+                first = self._add_part(place, "_first", packed(map(int, initial), size))
+            is_near = place in self._addressed
+            supplier = Immediate(0, "memory_from_heap" if is_near else "memory_from_dos")
+            words = packed([0, 0, 0, size.bit_length() - 1], 2), Word(supplier), bytes(2 * is_near)
+            header = self._add_part(place, "_header", *words)
+            self.growing[place] = GrowingList(header, is_near, first)
+        return self.growing[place]
+
+    def is_on_heap(self, place: ir.Variable | ir.ListVariable) -> bool:
+        """Whether a global holds the address of a string, or a list those of its strings."""
+        if isinstance(place, ir.Variable):
+            type = place.type
+            return isinstance(type, ir.Text) and is_open(type) and place in self._variables
+        if not isinstance(place.element, ir.Text) or self.is_constant(place):
+            return False
+        spare = max(_SPARE_IN_A_LIST // max(place.capacity, 1), _SHORT_TEXT)
+        return place.grows or is_open(place.element, min(spare, SPARE_CHARACTERS))
+
+    def _addresses(self, texts: Sequence[object]) -> list[Item]:
+        """Of constants in the form of strings on the heap."""
+        if not any(texts):
+            return [bytes(2 * len(texts))]
+        encoded = (self._page.encoded(str(text)) for text in texts)
+        return [Word(self.text(it and _prefixed(it, 2, 0))) for it in encoded]
 
     def length(self, place: ir.ListVariable) -> str:
         key = place, "_length"
@@ -125,7 +184,7 @@ class DataSegment:
 
     def is_constant(self, place: ir.ListPlace) -> bool:
         """For a list of strings."""
-        return isinstance(place, ir.ListVariable) and place not in self._assigned
+        return isinstance(place, ir.ListVariable) and place.fixed and place not in self._assigned
 
     def table(self, place: ir.ListVariable) -> TextTable:
         if place not in self._tables:

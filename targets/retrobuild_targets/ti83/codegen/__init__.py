@@ -13,6 +13,7 @@ from retrobuild_targets.ti83.codegen.calls import expand_calls
 from retrobuild_targets.ti83.codegen.charset import Charset
 from retrobuild_targets.ti83.codegen.layout import Listing, lay_out
 from retrobuild_targets.ti83.codegen.lines import split_lines
+from retrobuild_targets.ti83.codegen.long_tables import pack_long_tables
 from retrobuild_targets.ti83.codegen.lower import lower
 from retrobuild_targets.ti83.codegen.passes.ans import use_ans
 from retrobuild_targets.ti83.codegen.passes.bias import add_bias
@@ -38,7 +39,7 @@ class Generated(NamedTuple):
 
 
 def generate(source: ir.Program, repertoire: Repertoire, optimise: bool, wrap: bool) -> Generated:
-    source = pack_text_lists(source)
+    source = pack_long_tables(pack_text_lists(source))
     alphabets = Alphabets(source)
     lines = split_lines(source, alphabets, repertoire.model.columns, wrap)
     charset = Charset(alphabets, repertoire)

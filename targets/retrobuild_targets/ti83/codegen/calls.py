@@ -107,7 +107,7 @@ def _pass(call: Call, callee: tree.Routine, variables: tree.Variables) -> Body:
     last: list[Statement] = []
     for place, (parameter, argument) in enumerate(zip(callee.parameters, call.arguments)):
         if tree.read_by(call.arguments[place + 1 :]) & parameter.reads:
-            copy = variables.new(parameter.name, parameter.kind, parameter.capacity)
+            copy = variables.new(parameter.name, parameter.kind)
             last.append(Store(parameter, copy, span=call.span))
             parameter = copy
         if argument is not parameter:

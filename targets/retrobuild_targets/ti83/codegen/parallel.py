@@ -11,7 +11,7 @@ from retrobuild.compiler import ir
 from retrobuild.compiler.analysis.effects import reads
 from retrobuild.compiler.ir import walk
 
-_Resize = ir.Append | ir.Delete | ir.Fill
+_Resize = ir.Append | ir.Delete | ir.Fill | ir.Insert | ir.Truncate
 
 
 def parallel_lists(program: ir.Program) -> dict[ir.ListVariable, ir.ListVariable]:
@@ -43,6 +43,8 @@ def _note(run: list[_Resize], histories: dict[ir.ListVariable, list[object]]) ->
         match statement:
             case ir.Fill(_, ir.Listed(items)):
                 change = len(items)
+            case ir.Insert() | ir.Truncate():
+                change = object()
             case ir.Fill(_, ir.Series(_, start, stop)):
                 change = object() if (reads(start) | reads(stop)) & resized else (start, stop)
         assert isinstance(statement.place, ir.ListVariable)

@@ -1,7 +1,6 @@
-"""How much RAM a generated program needs. Recursion is counted one level deep."""
+"""How much RAM a generated program needs to start. Recursion is counted one level deep."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 from retrobuild_targets.ti83.codegen import Generated, tree
@@ -14,69 +13,34 @@ _PROGRAM_HEADER = 17  # with a name of eight characters
 _LIST_HEADER = 14
 _ITEM = 9
 _STRING_HEADER = 11
-_USUAL_TEXT = 80  # about a line that the player has typed
 _FRAME = 48  # of an open block
 
 
 class Ram(NamedTuple):
     least: int
-    """With only the constants in its strings, and its growing lists empty."""
-    usual: int
-    """With the lists full, and each string no longer than the longest constant and a line."""
-    most: int
-    """With the strings full too, which few of them can be at once."""
-    fixed_lists: list[tuple[str, int]]
-    """The name and bytes of each list that counts towards the least."""
+    """With only the constants in its strings, and its lists as they start."""
+    lists: list[tuple[str, int]]
+    """The name and bytes of each list that starts with items."""
 
 
 def estimate_ram(generated: Generated, length: int, model: Model) -> Ram:
     allocation, program = generated.allocation, generated.program
     letters = model.real_bytes * len(allocation.sharers("number"))
     base = _PROGRAM_HEADER + length + letters + _FRAME * _deepest(program)
-    places = allocation.sharers("list") + allocation.sharers("string")
-    stores = (each for each in tree.all_statements(program) if isinstance(each, tree.Store))
-    targets = [store.target for store in stores]
-    replaced = [each for each in targets if isinstance(each, Variable) and each.kind != "number"]
-    saves = {each.name: each.capacity for each in targets if isinstance(each, tree.SaveList)}
-    saved = sum(_LIST_HEADER + _ITEM * capacity for capacity in saves.values())
-
     constants = _constants(program)
-    literals = _literals(program)
-    longest = max(map(size, literals), default=0)
-    token_bytes = 2 if any(size(each) > len(each) for each in literals) else 1
 
-    def at_start(variable: Variable) -> int:
+    def cost(variable: Variable) -> int:
         if variable.kind == "string":
             return _STRING_HEADER + constants[variable]
-        return when_full(variable) if variable.is_full else _LIST_HEADER
+        return _LIST_HEADER + _ITEM * variable.items
 
-    def as_usual(variable: Variable) -> int:
-        if variable.kind == "string":
-            return min(_STRING_HEADER + longest + _USUAL_TEXT, when_full(variable))
-        return when_full(variable)
-
-    def when_full(variable: Variable) -> int:
-        if variable.kind == "string":
-            return _STRING_HEADER + max(token_bytes * variable.capacity, constants[variable])
-        return _LIST_HEADER + _ITEM * variable.capacity
-
-    def held(cost: Callable[[Variable], int]) -> int:
-        return base + sum(max(map(cost, sharers)) for sharers in places)
-
-    def running(cost: Callable[[Variable], int]) -> int:
-        # A value is computed before it replaces the old one, and may be in Ans as well.
-        return held(cost) + saved + max([longest, *(2 * cost(each) for each in replaced)])
-
-    largest = (max(sharers, key=at_start) for sharers in allocation.sharers("list"))
-    fixed = [(each.name, at_start(each)) for each in largest if each.is_full]
-    copied = max((at_start(each) for each in replaced if each.kind == "list"), default=0)
-    return Ram(held(at_start) + copied, running(as_usual), running(when_full), fixed)
-
-
-def _literals(program: tree.Program) -> list[list[int]]:
-    values = (value for each in tree.all_statements(program) for value in tree.inputs(each))
-    parts = (part for value in values for part in tree.parts(value))
-    return [[*part.tokens] for part in parts if isinstance(part, tree.String)]
+    places = allocation.sharers("list") + allocation.sharers("string")
+    largest = [max(sharers, key=cost) for sharers in places]
+    # A list is computed before it replaces the old one.
+    stored = (each.target for each in tree.all_statements(program) if isinstance(each, tree.Store))
+    replaced = (each for each in stored if isinstance(each, Variable) and each.kind == "list")
+    least = base + sum(map(cost, largest)) + max(map(cost, replaced), default=0)
+    return Ram(least, [(each.name, cost(each)) for each in largest if each.items])
 
 
 def _constants(program: tree.Program) -> Counter[Variable]:

@@ -40,7 +40,7 @@ def _at_start(program: tree.Program, *setting_up: Statement) -> tree.Program:
 
 class _Numbers:
     def __init__(self, spilled: list[Variable], variables: tree.Variables) -> None:
-        self._list = variables.new("of spilled numbers", "list", len(spilled), is_full=True)
+        self._list = variables.new("of spilled numbers", "list", len(spilled))
         self._slots: dict[Expression, Expression] = {
             variable: item(self._list, Number(place)) for place, variable in enumerate(spilled, 1)
         }
@@ -78,10 +78,9 @@ class _Strings:
 
     def __init__(self, spilled: list[Variable], variables: tree.Variables) -> None:
         self._places: dict[Expression, int] = {each: n for n, each in enumerate(spilled, 2)}
-        capacities = [each.capacity for each in spilled]
-        self._lengths = variables.new("of spilled lengths", "list", len(spilled) + 2, is_full=True)
-        self._text = variables.new("spilled strings", "string", sum(capacities) + 2, pinned=True)
-        self._scratch = variables.new("scratch", "string", max(capacities), pinned=True)
+        self._lengths = variables.new("of spilled lengths", "list", len(spilled) + 2)
+        self._text = variables.new("spilled strings", "string", pinned=True)
+        self._scratch = variables.new("scratch", "string", pinned=True)
         self._place = variables.new("place", pinned=True)
         self._link = variables.new(_STORE_STRING, pinned=True)
 

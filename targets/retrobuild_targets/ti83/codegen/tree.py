@@ -29,13 +29,11 @@ class Variable:
     name: str
     kind: Kind
     index: int
-    capacity: int = 0
-    """The most items or characters that it holds."""
+    items: int = 0
+    """How many a list is sure to hold."""
     is_global: bool = False
     pinned: bool = False
     """It needs a real letter or string variable, however many others want one."""
-    is_full: bool = False
-    """It is a list that always holds as many items as it can."""
     is_pure = True
 
     @cached_property
@@ -72,7 +70,6 @@ class SaveList:
     """A list that outlasts the program."""
 
     name: str
-    capacity: int
     kind: Kind = field(default="list", init=False)
     reads = 0
     is_pure = False
@@ -292,13 +289,12 @@ class Variables:
         self,
         name: str,
         kind: Kind = "number",
-        capacity: int = 0,
+        items: int = 0,
         *,
         is_global: bool = False,
         pinned: bool = False,
-        is_full: bool = False,
     ) -> Variable:
-        self._all.append(Variable(name, kind, len(self._all), capacity, is_global, pinned, is_full))
+        self._all.append(Variable(name, kind, len(self._all), items, is_global, pinned))
         return self._all[-1]
 
     def among(self, variables: int) -> list[Variable]:

@@ -184,6 +184,18 @@ class Flow(Evaluator):
     def _sort(self, statement: ir.Sort) -> Outcome:
         return self.place(statement.place), self.state
 
+    def _insert(self, statement: ir.Insert) -> Outcome:
+        assert isinstance(place := statement.place, ir.ListVariable)
+        notes = tuple(self.note(it) for it in (statement.count, statement.index) if it)
+        self._write_items(place, (0, 0))
+        self._set_length(place, intervals.binary("+", self.current(place), notes[0][:2]))
+        return notes, self.state
+
+    def _truncate(self, statement: ir.Truncate) -> Outcome:
+        length = self.note(statement.length)
+        self._set_length(statement.place, length[:2])
+        return (length,), self.state
+
     def _new(self, statement: ir.New) -> Outcome:
         columns = [self.contents(column) for column in statement.columns]
         for count in [count for _, count, _ in columns] or [(0, 0)]:
@@ -340,6 +352,8 @@ class Flow(Evaluator):
         ir.Append: _append,
         ir.Delete: _delete,
         ir.Sort: _sort,
+        ir.Insert: _insert,
+        ir.Truncate: _truncate,
         ir.New: _new,
         ir.Reserve: _reserve,
         ir.Call: _call,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis import effects, intervals, safety
@@ -126,9 +126,7 @@ class Retyper:
 _STORAGE_FIELD: dict[type, str] = {
     **dict.fromkeys((ir.Assign, ir.For, ir.New, ir.Series), "variable"),
     **dict.fromkeys((ir.Call, ir.Intrinsic), "results"),
-    **dict.fromkeys(
-        (ir.Item, ir.Length, ir.SetItem, ir.Fill, ir.Append, ir.Delete, ir.Sort), "place"
-    ),
+    **dict.fromkeys((ir.Item, ir.Length, *get_args(ir.ListChange)), "place"),
 }
 
 

@@ -11,8 +11,10 @@ from retrobuild.compiler.memory.analysis.counts import MANY, Runs, repeats
 from retrobuild.compiler.memory.analysis.pointers import (
     Pointers,
     Sites,
+    is_reference,
     is_reference_variable,
     union,
+    values_of,
 )
 
 _RESTART_CANDIDATES = 3
@@ -127,6 +129,10 @@ class Lifetimes:
                     return Batch(count, statement)
         return whole
 
+    def reach(self, roots: Sites) -> Sites:
+        """The roots and all that they lead to."""
+        return self._reach(roots)
+
     def _is_one(self, site: ir.Site) -> bool:
         if site.initial is not None:
             return {len(column) for column in site.initial} == {1}
@@ -168,9 +174,16 @@ class Lifetimes:
         return region
 
     def _survivors(self, origin: _Origin) -> Sites:
-        """What may be live at a `New`, leaving out a holder that is about to be overwritten."""
+        """What may be live at a `New`, the objects that go into the new one included."""
         new = origin.statement
         live = self.liveness[origin.function].across(new)
+        parts = (value for column in new.columns for value in values_of(column))
+        kept = self._reach(union(map(self.pointers.of, filter(is_reference, parts))))
+        return kept | self._outliving(origin, live)
+
+    def _outliving(self, origin: _Origin, live: Iterable[ir.Variable]) -> Sites:
+        """What the roots lead to, leaving out a holder that is about to be overwritten."""
+        new = origin.statement
         match origin.following:
             case ir.Assign(variable, ir.Read(new.variable)):
                 return self._reach(self._roots(origin.function, live, (new.variable, variable)))

@@ -1,32 +1,27 @@
 """What can hold a reference to a collected object while another is being allocated."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis import calls
 from retrobuild.compiler.analysis.effects import assigned
-from retrobuild.compiler.analysis.liveness import Liveness
 from retrobuild.compiler.ir import walk
 from retrobuild.compiler.memory.analysis.lifetimes import Lifetimes
-from retrobuild.compiler.memory.analysis.pointers import Sites, by_function
+from retrobuild.compiler.memory.analysis.pointers import Sites, by_function, resized
 
 
 @dataclass
 class Roots:
     globals: list[ir.Variable]
-    static: dict[ir.Statement, list[ir.Variable]] = field(default_factory=dict)
-    """The locals to copy before a statement runs, each to a place of its own."""
+    static: dict[ir.Statement, dict[int, ir.Variable]] = field(default_factory=dict)
+    """The locals to copy before a statement runs, by the place that each goes to."""
+    places: int = 0
+    """Functions that are never active together use the same ones."""
     stacked: dict[ir.Statement, list[ir.Variable]] = field(default_factory=dict)
-    """The locals to keep on a shadow stack during a recursive call, or a loop of them."""
-
-    @property
-    def locals(self) -> list[ir.Variable]:
-        return list(dict.fromkeys(it for variables in self.static.values() for it in variables))
-
-    @property
-    def stacked_per_call(self) -> int:
-        return max(map(len, self.stacked.values()), default=0)
+    """The locals to keep on a shadow stack during a statement."""
 
 
 @dataclass(frozen=True)
@@ -35,53 +30,84 @@ class _SafePoint:
 
     statement: ir.Statement
     makes: Sites
+    lengthens: Sites
     live: list[ir.Variable]
     recursive: bool
 
 
 class RootFinder:
     def __init__(self, lifetimes: Lifetimes) -> None:
+        self._lifetimes = lifetimes
+        self._program = lifetimes.program
         self._pointers = lifetimes.pointers
-        self._makes = by_function(lifetimes.program, self._made_here)
-        self._safe_points = [
-            point
-            for group in calls.groups(lifetimes.program)
-            for name in group
-            for point in self._find(
-                lifetimes.program.functions[name], lifetimes.liveness[name], group
-            )
-        ]
 
-    def of(self, sites: Sites) -> Roots:
+    def of(self, sites: Sites, made: Sites, lengthened: Sites = 0, exact: bool = False) -> Roots:
+        """The holders of `sites`, if making or lengthening those others may start a collection.
+
+        A copy outlives its local, and keeps its object a while longer. `exact` roots do not.
+        """
         held_by = self._pointers.held_by
         roots = Roots([it for it in self._pointers.globals if held_by(it) & sites])
-        for point in self._safe_points:
-            if point.makes & sites:
-                table = roots.stacked if point.recursive else roots.static
-                if live := [it for it in point.live if held_by(it) & sites]:
-                    table[point.statement] = live
+        first_places: dict[str, int] = defaultdict(int)
+        for group, points in self._safe_points:
+            first = max(first_places[name] for name in group)
+            for point in points:
+                if not (point.makes & made or point.lengthens & lengthened):
+                    continue
+                live, end = [it for it in point.live if held_by(it) & sites], first
+                if live and (exact or point.recursive):
+                    roots.stacked[point.statement] = live
+                elif live:
+                    roots.static[point.statement] = dict(enumerate(live, first))
+                    end += len(live)
+                    roots.places = max(roots.places, end)
+                if isinstance(call := point.statement, ir.Call):
+                    first_places[call.function] = max(first_places[call.function], end)
         return roots
+
+    @cached_property
+    def _safe_points(self) -> list[tuple[tuple[str, ...], list[_SafePoint]]]:
+        """Callers come before their callees."""
+        makes = by_function(self._program, self._made_here)
+        lengthens = by_function(self._program, self._lengthened_here)
+        return [
+            (group, [it for name in group for it in self._find(name, group, makes, lengthens)])
+            for group in reversed(calls.groups(self._program))
+        ]
 
     def _made_here(self, statement: ir.Statement) -> Sites:
         return self._pointers.bit[statement.site] if isinstance(statement, ir.New) else 0
 
+    def _lengthened_here(self, statement: ir.Statement) -> Sites:
+        match statement:
+            case ir.Delete() | ir.Fill(_, ir.Listed(())):
+                return 0
+        return self._pointers.of_columns(it for it in resized(statement) if it.number == 0)
+
     def _find(
-        self, function: ir.Function, liveness: Liveness, group: tuple[str, ...]
+        self,
+        name: str,
+        group: tuple[str, ...],
+        makes: dict[str, Sites],
+        lengthens: dict[str, Sites],
     ) -> Iterator[_SafePoint]:
+        function, liveness = self._program.functions[name], self._lifetimes.liveness[name]
         body = list(function.statements)
         variables = [*function.parameters, *(variable for it in body for variable in assigned(it))]
         order = {variable: position for position, variable in enumerate(variables)}
         for statement in body:
             if isinstance(statement, ir.Call):
-                makes, live = self._makes[statement.function], liveness.across(statement)
+                effect = makes[statement.function], lengthens[statement.function]
             else:
-                # A `New` still reads its operands after it has taken its slot.
-                makes, live = self._made_here(statement), liveness.before(statement)
-            if makes:
-                recursive = isinstance(statement, ir.Call) and statement.function in group
-                ordered = sorted(filter(order.__contains__, live), key=order.__getitem__)
-                place = _stacking_place(statement, ordered, body) if recursive else statement
-                yield _SafePoint(place, makes, ordered, recursive)
+                effect = self._made_here(statement), self._lengthened_here(statement)
+            if not any(effect):
+                continue
+            # Any statement but a call still reads its operands after it has found its room.
+            live = (liveness.across if type(statement) is ir.Call else liveness.before)(statement)
+            recursive = isinstance(statement, ir.Call) and statement.function in group
+            ordered = sorted(filter(order.__contains__, live), key=order.__getitem__)
+            place = _stacking_place(statement, ordered, body) if recursive else statement
+            yield _SafePoint(place, *effect, ordered, recursive)
 
 
 def _stacking_place(

@@ -1,5 +1,5 @@
 """Where each object will live, and how much room it gets on this machine.
 
-`capacities` sizes the lists and `texts` the strings. `pools` counts the slots, `fitting` shrinks
-the guesses until the machine can hold them, and `layout` makes the list variables.
+`capacities` bounds the lists. `planning` gives each region one of the `pools`, which grows where
+no useful bound is known, and `layout` makes the list variables.
 """

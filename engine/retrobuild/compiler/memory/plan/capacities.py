@@ -1,6 +1,6 @@
-"""How many items each list has room for: proven, declared, or a default that is checked."""
+"""The most items that each list can have: proven, declared, or all that the machine allows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 
@@ -9,16 +9,12 @@ from retrobuild.compiler.analysis import calls, intervals
 from retrobuild.compiler.analysis.intervals import Interval
 from retrobuild.compiler.ir import walk
 from retrobuild.compiler.memory.analysis.counts import MANY
-from retrobuild.compiler.memory.analysis.growth import UNKNOWN, Growth, History
-from retrobuild.compiler.memory.analysis.pointers import Pointers, Sites
+from retrobuild.compiler.memory.analysis.growth import Growth, History
+from retrobuild.compiler.memory.analysis.pointers import Pointers, Sites, partition, resized
 
 Declared = dict[ir.Site, int]
 """The capacities that the author gave."""
 
-DEFAULT_ROOM = 64
-"""The items that a list may gain beyond its known length, where no bound can be found."""
-_LARGEST_GUESS = 8192
-"""A list that merely may get longer than this is not given more room."""
 _MOST_ROUNDS = 40
 
 
@@ -32,18 +28,25 @@ class Family:
     lengths: Interval | None = None
     checked: bool = False
     """The capacity is not proven, so whatever lengthens the list must check it."""
-    guessed: bool = False
-    """The capacity is, or follows from, one that the author neither gave nor implied."""
 
     @property
     def capacity(self) -> int:
         return self.lengths[1] if self.lengths else 0
 
     @property
-    def can_shrink(self) -> bool:
-        """Whether the program may well get by with less."""
-        loose = self.guessed or any(history.shrinks for history in self.histories)
-        return loose and self.declared is None
+    def is_open(self) -> bool:
+        """Whether nothing but the machine limits it."""
+        return self.checked and self.declared is None
+
+
+def enforceable(declared: Declared, program: ir.Program, pointers: Pointers) -> Declared:
+    """One statement checks one capacity, which must not hold back a list that has none."""
+    if not declared:
+        return declared
+    statements = (it for function in program.functions.values() for it in function.statements)
+    growing = (resized(it) for it in statements if not isinstance(it, ir.Delete))
+    groups = map(pointers.members, partition(len(pointers.all), map(pointers.of_columns, growing)))
+    return {it: declared[it] for group in groups if declared.keys() >= {*group} for it in group}
 
 
 def declared_bounds(pointers: Pointers, declared: Declared) -> dict[ir.Site, int]:
@@ -62,21 +65,16 @@ def _largest_declared(sites: list[ir.Site], declared: Declared) -> int | None:
 
 
 class Capacities:
-    def __init__(
-        self, growth: Growth, declared: Declared, longest: int, ceilings: Mapping[Sites, int]
-    ) -> None:
+    def __init__(self, growth: Growth, declared: Declared, longest: int) -> None:
         self.growth = growth
         self._pointers = growth.pointers
-        self._longest = min(longest, _LARGEST_GUESS)
-        self._ceilings = ceilings
+        self._longest = longest
         families = [self._family(sites, declared) for sites in growth.families]
         self.of = {site: it for it in families for site in self._pointers.members(it.sites)}
         needs = {family: self._needs(family) for family in families}
         for group in calls.components(needs):
             self._settle(group)
-            guessed = any(it.guessed for family in group for it in (family, *needs[family]))
             for family in group:
-                family.guessed = guessed
                 family.lengths = family.lengths or (0, 0)
 
     def lengths(self, sites: Sites) -> Interval | None:
@@ -92,7 +90,8 @@ class Capacities:
     def _family(self, sites: Sites, declared: Declared) -> Family:
         members = self._pointers.members(sites)
         histories = [self.growth.histories[site] for site in members]
-        return Family(sites, histories, _largest_declared(members, declared))
+        most = _largest_declared(members, declared)
+        return Family(sites, histories, None if most is None or most > self._longest else most)
 
     def _needs(self, family: Family) -> list[Family]:
         columns = [
@@ -107,25 +106,16 @@ class Capacities:
 
     def _settle(self, group: tuple[Family, ...]) -> None:
         """Prove what can be proven of lists whose lengths depend on one another; check the rest."""
-        starts = (
-            self.most(it) for f in group for h in f.histories for it in (*h.starts, *h.bounds)
-        )
-        known = max((length for length in starts if length < UNKNOWN), default=0)
-        while open_families := [family for family in group if not family.checked]:
-            growing = self._iterate(open_families)
-            unproven = [it for it in open_families if it in growing or self._overflows(it)]
+        while unchecked := [family for family in group if not family.checked]:
+            growing = self._iterate(unchecked)
+            unproven = [it for it in unchecked if it in growing or self._overflows(it)]
             if not unproven:
                 return
             # Bounding the cause of the growth may be enough to prove the others.
             causes = [it for it in unproven if it.declared is not None or self._is_endless(it)]
             for family in causes or unproven:
-                capacity = self._limit(family)
-                if family.declared is None:
-                    if family in growing or family.capacity >= UNKNOWN:
-                        capacity = min(capacity, known + DEFAULT_ROOM)
-                    capacity = max(capacity, self.surely_needed(family))
-                family.lengths = 0, capacity
-                family.checked, family.guessed = True, family.declared is None
+                family.lengths = 0, self._limit(family)
+                family.checked = True
 
     def _iterate(self, families: list[Family]) -> set[Family]:
         """Find the families' lengths from below. Returns those that would not stop growing."""
@@ -151,9 +141,7 @@ class Capacities:
         return family.lengths != old
 
     def _limit(self, family: Family) -> int:
-        if family.declared is not None:
-            return family.declared
-        return self._ceilings.get(family.sites, self._longest)
+        return self._longest if family.declared is None else family.declared
 
     def surely_needed(self, family: Family) -> int:
         """A list that starts this long must be given its room, or be refused."""

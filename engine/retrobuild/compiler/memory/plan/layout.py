@@ -9,7 +9,8 @@ from retrobuild.compiler.analysis import intervals
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.memory.analysis.lifetimes import Lifetimes
 from retrobuild.compiler.memory.analysis.pointers import SiteColumn, Sites, union
-from retrobuild.compiler.memory.plan.pools import Area, Collection, Plan, Pool
+from retrobuild.compiler.memory.plan.planning import Plan
+from retrobuild.compiler.memory.plan.pools import Area, Collection, Pool
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,14 @@ class PoolLists:
     pool: Pool
     columns: list[ir.ListVariable | Progression]
     is_native: bool
-    """Whether it has one slot, and its integer columns look after their own lengths."""
+    """Whether it has one slot, and its columns look after their own lengths."""
     lengths: ir.ListVariable | None
     starts: ir.ListVariable | None
-    """Where each slot starts, if they differ in size or are packed."""
+    """Where each slot starts, if they differ in size. An elastic pool adds where the last ends."""
+
+    @property
+    def lists(self) -> list[ir.ListVariable]:
+        return [column for column in self.columns if isinstance(column, ir.ListVariable)]
 
     def column(self, number: int) -> ir.ListVariable | Progression:
         return self.columns[number] if number < len(self.columns) else Progression(0)
@@ -37,7 +42,7 @@ class PoolLists:
         """The column, if whole-list nodes can work on it."""
         column = self.column(number)
         if self.is_native and isinstance(column, ir.ListVariable):
-            return column if isinstance(column.element, ir.Int) else None
+            return column if column.grows or isinstance(column.element, ir.Int) else None
         return None
 
 
@@ -57,6 +62,7 @@ class Layout:
             if isinstance(area.source, Collection)
             for holder, number in area.source.columns
         }
+        self._holding = {plan.pool_of[area] for heap in plan.heaps for area in heap.holders}
         self._stores = {pool: self._store(pool) for pool in plan.pools}
 
     def of(self, area: Area) -> PoolLists:
@@ -82,35 +88,49 @@ class Layout:
         elements = [self._element(pool, number) for number in range(width)]
         folded = [self._fold(pool, number, contents[number]) for number in range(width)]
         plain = not any(folded) and all(isinstance(it, ir.Int) for it in elements)
-        is_native = pool.slots == 1 and (pool.is_fixed or (plain and width > 0))
-        fixed = pool.is_fixed or not is_native
+        is_native = pool.slots == 1 and (pool.is_fixed or ((plain or pool.grows) and width > 0))
+        fixed = not pool.grows and (pool.is_fixed or not is_native)
         columns: list[ir.ListVariable | Progression] = []
         for number, element in enumerate(elements):
+            # A collector may look at a cell before the program has set it.
+            is_root = pool in self._holding and self._declared(pool, number)[0] == ir.REFERENCE
+            if is_root or (pool.grows and not is_native):
+                element = _with_blank(element)
             initial = None
-            if self._module_level(pool) or pool.is_packed or (pool, number) in self._scanned:
-                size = pool.size if fixed else len(contents[number])
+            if is_root or pool.grows or self._module_level(pool) or (pool, number) in self._scanned:
+                size = len(contents[number]) if is_native and not fixed else pool.first_size
                 initial = _padded(contents[number], size, element)
             name = sites[0].name if width == 1 else f"{sites[0].name}_{number}"
-            column = ir.ListVariable(name, element, pool.size, fixed, initial, sites[0].span)
+            span = sites[0].span
+            column = ir.ListVariable(name, element, pool.size, fixed, initial, span, pool.grows)
             columns.append(folded[number] or column)
-        slots = [(area, slot) for area in pool.areas for slot in range(area.slots)]
-        lengths = starts = None
-        if not is_native and not pool.is_fixed:
-            longest = max(area.capacity for area in pool.areas)
-            first = [self._first_length(area) for area, _ in slots]
-            lengths = _table(sites[0], "lengths", first, longest)
-        if pool.is_packed or len({area.capacity for area in pool.areas}) > 1:
-            positions = [0 if it.room else it.start + slot * it.capacity for it, slot in slots]
-            starts = _table(sites[0], "starts", positions, pool.size)
-        return PoolLists(pool, columns, is_native, lengths, starts)
+        if is_native or pool.is_fixed:
+            return PoolLists(pool, columns, is_native, None, None)
+        return PoolLists(pool, columns, False, *self._tables(pool, sites[0]))
+
+    def _tables(self, pool: Pool, site: ir.Site) -> tuple[ir.ListVariable, ir.ListVariable | None]:
+        """The lengths, and the starts if they are needed."""
+        lengths, starts = [0] * pool.is_linked, [0] * pool.is_linked
+        for area in pool.areas:
+            is_made = pool.is_elastic or area.length is None
+            for slot in range(1 if area.grows else area.slots):
+                lengths.append(area.given if is_made else area.length or 0)
+                starts.append(area.start + (0 if pool.is_elastic else slot * area.capacity))
+        starts += [pool.first_size] * pool.is_elastic
+
+        def table(what: str, items: list[int], largest: int) -> ir.ListVariable:
+            name, element = f"{site.name}_{what}", ir.Int(0, largest)
+            most, grows = len(items) + pool.slots - pool.first_slots, pool.gains_slots
+            return ir.ListVariable(name, element, most, not grows, tuple(items), site.span, grows)
+
+        is_uneven = pool.is_elastic or len({area.capacity for area in pool.areas}) > 1
+        return (
+            table("lengths", lengths, pool.stride),
+            table("starts", starts, pool.size) if is_uneven else None,
+        )
 
     def _module_level(self, place: Pool | Area) -> list[ir.Site]:
         return [site for site in self._pointers.members(place.sites) if site.initial is not None]
-
-    def _first_length(self, area: Area) -> int:
-        for site in self._module_level(area):
-            return len(site.initial[0]) if site.initial else 0
-        return area.length or 0
 
     def _contents(self, pool: Pool, number: int) -> dict[int, int | str]:
         """What module-level objects put in a column, by position."""
@@ -138,7 +158,7 @@ class Layout:
     def _fold(self, pool: Pool, number: int, contents: dict[int, int | str]) -> Progression | None:
         if pool.size == 0:
             return Progression(0)
-        if self._declared(pool, number)[0] != ir.REFERENCE:
+        if pool.grows or self._declared(pool, number)[0] != ir.REFERENCE:
             return None
         element = self._element(pool, number)
         assert isinstance(element, ir.Int)
@@ -161,6 +181,7 @@ def _padded(
     return tuple(map(str, items)) if isinstance(element, ir.Text) else tuple(map(int, items))
 
 
-def _table(site: ir.Site, what: str, items: list[int], largest: int) -> ir.ListVariable:
-    name = f"{site.name}_{what}"
-    return ir.ListVariable(name, ir.Int(0, largest), len(items), True, tuple(items), site.span)
+def _with_blank(element: ir.Int | ir.Text) -> ir.Int | ir.Text:
+    if isinstance(element, ir.Text):
+        return ir.Text(0, element.longest)
+    return element.hull(ir.Int(0, 0))

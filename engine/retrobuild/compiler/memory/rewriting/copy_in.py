@@ -61,7 +61,7 @@ def _possible(lifetimes: Lifetimes, declared: Declared) -> list[list[_CopyIn]]:
         return []
     ownership = Ownership(program, lifetimes.liveness)
     disturbed = by_function(program, lambda it: _disturbed(it, lifetimes))
-    capacities = Capacities(Growth(program, pointers), declared, ir.LENGTH.high, {})
+    capacities = Capacities(Growth(program, pointers), declared, ir.LENGTH.high)
     copies = []
     for parameter, places in uses.items():
         sites = pointers.held_by(parameter)

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis import calls
+from retrobuild.compiler.expand import expand
 from retrobuild.compiler.ir import make, walk
-from retrobuild.compiler.ir.rewriting import promised
 from retrobuild.compiler.memory.analysis.lifetimes import Lifetimes
 from retrobuild.compiler.memory.analysis.pointers import column_of
 from retrobuild.compiler.memory.checks import Checks
@@ -12,9 +13,16 @@ from retrobuild.compiler.memory.plan.capacities import Capacities
 from retrobuild.compiler.memory.plan.layout import Layout
 from retrobuild.compiler.memory.rewriting.allocation import Allocators
 from retrobuild.compiler.memory.rewriting.reading import FlatObject, Reader
-from retrobuild.compiler.memory.rewriting.writing import Writer, length_of
+from retrobuild.compiler.memory.rewriting.writing import Writer
 
 Argument = ir.Expression | ir.ListPlace | ir.Window
+
+
+def _fills_with_strings(statement: ir.Statement) -> bool:
+    match statement:
+        case ir.Fill(ir.ListVariable(element=ir.Text())):
+            return True
+    return False
 
 
 class Flattener:
@@ -30,7 +38,6 @@ class Flattener:
         self._checks = checks
         self._reader = Reader(layout, capacities)
         self._allocators = Allocators(self._reader)
-        self._rooted = self._allocators.rooted()
         self._filled = {
             site
             for site, _ in self._growth.placed.values()
@@ -40,12 +47,15 @@ class Flattener:
 
     def program(self) -> ir.Program:
         functions = {name: self._function(it) for name, it in self._program.functions.items()}
-        functions |= self._allocators.functions()
+        functions |= {it.name: it for it in self._allocators.functions}
         limits = self._program.limits + self._checks.limits
-        return replace(self._program, functions=functions, limits=limits)
+        flat = calls.without_unreachable(replace(self._program, functions=functions, limits=limits))
+        return expand(flat, _fills_with_strings, keep=lambda reduction: True)
 
     def _function(self, function: ir.Function) -> ir.Function:
-        unset = self._rooted & self._liveness[function.name].at_entry - set(function.parameters)
+        unset = self._allocators.rooted & self._liveness[function.name].at_entry - set(
+            function.parameters
+        )
         start = [
             ir.Assign(variable, ir.Constant(self._reader.values(old).low), span=function.span)
             for old in sorted(unset, key=lambda it: (it.name, self._reader.values(it).low))
@@ -68,7 +78,9 @@ class Flattener:
     def _body(self, function: ir.Function, body: ir.Body) -> ir.Body:
         flat: list[ir.Statement] = []
         for statement in body:
-            writer = Writer(self._reader, self._capacities, self._checks, statement.span)
+            writer = Writer(
+                self._reader, self._capacities, self._allocators, self._checks, statement.span
+            )
             self._statement(function, statement, writer)
             flat += *self._allocators.before(statement), *writer.body
             flat += self._allocators.after(statement)
@@ -77,6 +89,9 @@ class Flattener:
     def _statement(self, function: ir.Function, statement: ir.Statement, writer: Writer) -> None:
         flat = self._reader.flat
         match statement:
+            case ir.Assign(variable, ir.Binary("+", ir.Length(), ir.Length()) as total):
+                writer.check_total(total)
+                self._assign(variable, flat(total), statement, writer)
             case ir.Assign(variable, value):
                 self._assign(variable, flat(value), statement, writer)
             case ir.SetItem() | ir.Append() | ir.Delete() | ir.Sort() | ir.Fill():
@@ -131,7 +146,7 @@ class Flattener:
         area, bit = self._layout.plan.area_of[new.site], self._pointers.bit[new.site]
         if new.columns:
             writer.check_room(bit, new.columns[0])
-        taking, reference = self._allocators.take(area, self._room_for(new), new.span)
+        taking, reference = self._allocators.take(new)
         writer.body += taking
         if new.site not in self._filled:
             target = self._reader.at(bit, reference)
@@ -140,13 +155,6 @@ class Flattener:
             overlaps = area.slots == 1 and self._pointers.of_columns(walk.parts(new)) & area.sites
             writer.fill(target, columns, bool(overlaps))
         self._assign(new.variable, reference, new, writer)
-
-    def _room_for(self, new: ir.New) -> ir.Expression:
-        """The most items that this one object will hold."""
-        capacity = self._capacities.of[new.site].capacity
-        if self._growth.histories[new.site].lengthens or not new.columns:
-            return ir.Constant(capacity)
-        return promised(length_of(self._reader.flat(new.columns[0])), ir.Int(0, capacity))
 
     def _call(self, call: ir.Call, writer: Writer) -> None:
         callee, variable = self._program.functions[call.function], self._reader.variable

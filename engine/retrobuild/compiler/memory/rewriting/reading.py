@@ -15,7 +15,7 @@ from retrobuild.compiler.memory.analysis.pointers import (
     is_reference_variable,
 )
 from retrobuild.compiler.memory.plan.capacities import Capacities
-from retrobuild.compiler.memory.plan.layout import Layout, PoolLists, Progression
+from retrobuild.compiler.memory.plan.layout import Layout, PoolLists
 
 
 def exact(symbol: ir.BinaryOperator, left: ir.Expression, right: ir.Expression) -> ir.Expression:
@@ -28,6 +28,12 @@ def item(place: ir.ListVariable, index: ir.Expression) -> ir.Item:
     return ir.Item(place, index, place.element)
 
 
+def size_of(place: ir.ListVariable) -> ir.Expression:
+    if place.fixed:
+        return ir.Constant(place.capacity)
+    return ir.Length(place, ir.Int(0, place.capacity))
+
+
 @dataclass(frozen=True)
 class FlatObject:
     """One object, at run time."""
@@ -37,6 +43,23 @@ class FlatObject:
     reference: ir.Expression
     start: ir.Expression
     length: ir.Expression
+
+    @property
+    def stored_length(self) -> ir.Expression:
+        """Unlike `length`, this is right before the list is made and while it is being built."""
+        if lengths := self.store.lengths:
+            return item(lengths, self.reference)
+        column = self.store.native(0)
+        return size_of(column) if column else self.length
+
+    def cell(self, number: int, index: ir.Expression) -> ir.Expression:
+        column, position = self.store.column(number), self.position(index)
+        if isinstance(column, ir.ListVariable):
+            return item(column, position)
+        if column.step == 0:
+            return ir.Constant(column.first)
+        offset = exact("*", position, ir.Constant(column.step))
+        return exact("+", offset, ir.Constant(column.first))
 
     def position(self, index: ir.Expression) -> ir.Expression:
         if self.start == make.ZERO:
@@ -96,9 +119,11 @@ class Reader:
     def _start(self, store: PoolLists, sites: Sites, reference: ir.Expression) -> ir.Expression:
         if store.pool.is_fixed:
             return reference
+        if store.pool.is_elastic:
+            return item(store.starts, reference) if store.starts else make.ZERO
         areas = self.layout.areas(sites)
         lines = {(area.capacity, area.start - area.first * area.capacity) for area in areas}
-        if len(lines) > 1 or any(area.room for area in areas):
+        if len(lines) > 1:
             assert store.starts is not None
             return item(store.starts, reference)
         ((stride, shift),) = lines
@@ -135,19 +160,10 @@ class Reader:
         found = self.locate(reference)
         if found is None or found.length == make.ZERO:
             return self._placeholder(type)
-        column, position = found.store.column(number), found.position(self.flat(index))
-        if isinstance(column, ir.ListVariable):
-            return promised(item(column, position), type)
-        return promised(_term(column, position), type)
+        return promised(found.cell(number, self.flat(index)), type)
 
     def _placeholder(self, type: ir.Type) -> ir.Expression:
         """Stands for an item of a list that is always empty."""
         if isinstance(type, ir.Text):
             return ir.TextConstant(" " * type.shortest, Span("", 0))
         return ir.Constant(intervals.of(type)[0])
-
-
-def _term(column: Progression, position: ir.Expression) -> ir.Expression:
-    if column.step == 0:
-        return ir.Constant(column.first)
-    return exact("+", exact("*", position, ir.Constant(column.step)), ir.Constant(column.first))

@@ -8,8 +8,9 @@ from retrobuild.compiler.ir import make, walk
 from retrobuild.compiler.ir.rewriting import promised, substitute
 from retrobuild.compiler.memory.analysis.growth import count_of
 from retrobuild.compiler.memory.analysis.pointers import Sites, values_of
-from retrobuild.compiler.memory.checks import LIST_FULL, Checks, fail_if
-from retrobuild.compiler.memory.plan.capacities import Capacities
+from retrobuild.compiler.memory.checks import LIST_FULL, OUT_OF_MEMORY, Checks, fail_if
+from retrobuild.compiler.memory.plan.capacities import Capacities, Family
+from retrobuild.compiler.memory.rewriting.allocation import Allocators
 from retrobuild.compiler.memory.rewriting.reading import FlatObject, Reader, exact, item
 
 _LONGEST_UNROLLED = 6
@@ -19,12 +20,21 @@ _LONGEST_UNROLLED = 6
 class Writer:
     """Writes for one statement, and collects the flat statements in `body`."""
 
-    def __init__(self, reader: Reader, capacities: Capacities, checks: Checks, span: Span) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        capacities: Capacities,
+        allocators: Allocators,
+        checks: Checks,
+        span: Span,
+    ) -> None:
         self.body: list[ir.Statement] = []
         self._reader = reader
         self._capacities = capacities
+        self._stretchers = allocators.stretchers
         self._checks = checks
         self._span = span
+        self._set_aside: list[ir.ListVariable] = []
 
     def hold(self, value: ir.Expression, name: str = "held") -> ir.Expression:
         """The value as it is now, in a form that is cheap to read again."""
@@ -47,13 +57,19 @@ class Writer:
 
     def append(self, target: FlatObject, number: int, value: ir.Expression, sites: Sites) -> None:
         target = self.steady(target)
-        length = self._stored_length(target)
-        if number == 0 and (capacity := self._checked_capacity(sites)) is not None:
-            self._guard(make.compare(">=", length, ir.Constant(capacity)), capacity)
+        length, family = target.stored_length, self._family(sites)
+        stretcher = self._stretchers.get(target.store.pool)
+        if number == 0 and family.checked and not (stretcher and family.is_open):
+            self._guard(make.compare(">=", length, ir.Constant(family.capacity)), family)
         if target.store.pool.is_fixed:
             return  # No list here ever gains an item, so this is never reached.
         if column := target.store.native(number):
             self.body.append(ir.Append(column, value, span=self._span))
+        elif number == 0 and stretcher:
+            value, end = self.hold(value), ir.Variable("end", stretcher.positions)
+            call = ir.Call(stretcher.lengthen, (target.reference,), (end,), span=self._span)
+            store = ir.SetItem(target.store.lists[0], make.read(end), value, span=self._span)
+            self.body += call, store
         elif number == 0:
             length = self.hold(length, "length")
             self.set_item(target, 0, length, value)
@@ -66,7 +82,7 @@ class Writer:
             self.body.append(ir.Delete(column, index, span=self._span))
             return
         target = self.steady(target)
-        length = self._stored_length(target)
+        length = target.stored_length
         shorter = exact("-", length, make.ONE)
         source = target.store.column(number)
         if isinstance(source, ir.ListVariable) and index != shorter:
@@ -86,15 +102,15 @@ class Writer:
             copy = self.copy_out(target, number)
             self.body.append(ir.Sort(copy, span=self._span))
             self._write(target, number, _all_of(copy, target.length))
+            self._release(copy)
 
     def copy_out(self, target: FlatObject, number: int) -> ir.ListVariable:
         """A native list with the contents and the capacity of one in a pool."""
         column = target.store.column(number)
         assert isinstance(column, ir.ListVariable)
         capacity = make.bounds(target.length).high
-        copy = ir.ListVariable(
-            f"{column.name}_copy", column.element, capacity, False, None, self._span
-        )
+        name, grows = f"{column.name}_copy", target.store.pool.is_elastic
+        copy = ir.ListVariable(name, column.element, capacity, False, None, self._span, grows)
         index = ir.Variable("index", ir.Int(0, max(capacity - 1, 0)))
         element = item(column, target.position(make.read(index)))
         contents = ir.Series(index, make.ZERO, target.length, element)
@@ -106,11 +122,23 @@ class Writer:
 
     def check_room(self, sites: Sites, contents: ir.Contents) -> None:
         """Fail if these contents, of the object stage, are too many for a list from the sites."""
-        capacity = self._checked_capacity(sites)
-        formula = self._capacities.growth.formula(count_of(contents))
-        if capacity is not None and self._capacities.most(formula) > capacity:
+        family, count = self._family(sites), count_of(contents)
+        if isinstance(contents, ir.Series):
+            self.check_total(contents.stop)
+        formula = self._capacities.growth.formula(count)
+        if family.checked and self._capacities.most(formula) > family.capacity:
             count = length_of(self._reader.flat(contents))
-            self._guard(make.compare(">", count, ir.Constant(capacity)), capacity)
+            self._guard(make.compare(">", count, ir.Constant(family.capacity)), family)
+
+    def check_total(self, count: ir.Expression) -> None:
+        """Fail if a count, of the object stage, that is made from long lists outgrows its type."""
+        match count:
+            case ir.Binary("+" | "*", ir.Length(), _, ir.Int(_, ir.LENGTH.high)):
+                total = exact(count.operator, *map(self._reader.flat, (count.left, count.right)))
+                if make.bounds(total).high > ir.LENGTH.high:
+                    overflows = make.compare(">", total, ir.Constant(ir.LENGTH.high))
+                    self._checks.report(self._span, "length", ir.LENGTH.high)
+                    self.body.append(fail_if(overflows, OUT_OF_MEMORY, self._span))
 
     def fill(self, target: FlatObject, columns: dict[int, ir.Contents], overlaps: bool) -> None:
         """Replace columns at once. If it `overlaps`, the new contents may read the old object."""
@@ -119,8 +147,14 @@ class Writer:
         count = self.hold(length_of(columns[0]), "length") if resizes else make.ZERO
         if overlaps:
             columns = {n: self._safe(target, n, it, list(columns)) for n, it in columns.items()}
+        stretcher = self._stretchers.get(target.store.pool)
+        if stretcher and resizes and count != make.ZERO:
+            arguments = target.reference, promised(count, stretcher.positions)
+            self.body.append(ir.Call(stretcher.make_room, arguments, (), span=self._span))
         for number, contents in columns.items():
             self._write(target, number, contents)
+        while self._set_aside:
+            self._release(self._set_aside.pop())
         if resizes:
             self._set_length(target, count)
 
@@ -153,11 +187,18 @@ class Writer:
             return contents
         count = self.hold(length_of(contents), "length")
         capacity = max(make.bounds(target.length).high, 1)
-        aside = ir.ListVariable(
-            f"{column.name}_new", column.element, capacity, True, None, self._span
-        )
-        self._store_series(aside, make.ZERO, contents)
+        name, grows = f"{column.name}_new", target.store.pool.is_elastic
+        aside = ir.ListVariable(name, column.element, capacity, not grows, None, self._span, grows)
+        if grows:
+            self.body.append(ir.Fill(aside, contents, span=self._span))
+            self._set_aside.append(aside)
+        else:
+            self._store_series(aside, make.ZERO, contents)
         return _all_of(aside, count)
+
+    def _release(self, copy: ir.ListVariable) -> None:
+        if copy.grows:
+            self.body.append(ir.Fill(copy, ir.Listed(()), span=self._span))
 
     def _write(self, target: FlatObject, number: int, contents: ir.Contents) -> None:
         column = target.store.column(number)
@@ -198,24 +239,20 @@ class Writer:
         store = ir.SetItem(place, _within(position, place), value, span=self._span)
         self.body.append(ir.For(counter, first, series.stop, 1, (store,), span=self._span))
 
-    def _stored_length(self, target: FlatObject) -> ir.Expression:
-        """Unlike `target.length`, this is right while the list is still being built."""
-        if lengths := target.store.lengths:
-            return item(lengths, target.reference)
-        column = target.store.native(0)
-        return ir.Length(column, ir.Int(0, column.capacity)) if column else target.length
-
     def _set_length(self, target: FlatObject, length: ir.Expression) -> None:
         if lengths := target.store.lengths:
             self.body.append(ir.SetItem(lengths, target.reference, length, span=self._span))
 
-    def _checked_capacity(self, sites: Sites) -> int | None:
-        family = self._capacities.of[self._reader.pointers.members(sites)[0]]
-        return family.capacity if family.checked else None
+    def _family(self, sites: Sites) -> Family:
+        return self._capacities.of[self._reader.pointers.members(sites)[0]]
 
-    def _guard(self, overflows: ir.Expression, capacity: int) -> None:
-        self._checks.report(self._span, "length", capacity)
-        self.body.append(fail_if(overflows, LIST_FULL, self._span))
+    def _guard(self, overflows: ir.Expression, family: Family) -> None:
+        self._checks.report(
+            self._span, "length", ir.LENGTH.high if family.is_open else family.capacity
+        )
+        self.body.append(
+            fail_if(overflows, OUT_OF_MEMORY if family.is_open else LIST_FULL, self._span)
+        )
 
 
 def length_of(contents: ir.Contents) -> ir.Expression:

@@ -12,9 +12,11 @@ from retrobuild_targets.dos.assembler.effects import EVERYTHING
 from retrobuild_targets.dos.assembler.instructions import instruction
 from retrobuild_targets.dos.codegen.lir import Value
 from retrobuild_targets.dos.codegen.lower.borrowing import is_constant, sources
+from retrobuild_targets.dos.codegen.lower.heap_texts import Slice
 from retrobuild_targets.dos.codegen.lower.scope import Scope
-from retrobuild_targets.dos.codegen.lower.texts import Slice, room_for
+from retrobuild_targets.dos.codegen.lower.texts import room_for
 from retrobuild_targets.dos.codegen.natives import Location, Native, native
+from retrobuild_targets.dos.codegen.storage import is_open
 from retrobuild_targets.dos.codegen.unit import word_count
 
 RETURN: Final = instruction("ret")
@@ -43,7 +45,7 @@ def call(scope: Scope, statement: ir.Call) -> None:
         places, changes = unit.compiled[name].parameters, unit.compiled[name].changes
     convention = Native(
         tuple(place for place in places if place),
-        unit.standard_places(callee.results),
+        unit.standard_places(_as_returned(callee.results)),
         (instruction("call", unit.labels[name]),),
         changes,
         writes="everything",
@@ -51,24 +53,41 @@ def call(scope: Scope, statement: ir.Call) -> None:
         reenters=name in scope.cycle,
     )
     results = scope.builder.run(convention, *(word for word, place in zip(words, places) if place))
-    _receive(scope, statement.results, callee.results, results)
+    _receive(scope, statement.results, _as_returned(callee.results), results)
+
+
+def _as_returned(types: Sequence[ir.Type]) -> tuple[ir.Type, ...]:
+    """A string on the heap is handed over as its address."""
+    return tuple(ir.U16 if isinstance(it, ir.Text) and is_open(it) else it for it in types)
 
 
 def leave(scope: Scope, values: tuple[ir.Expression, ...]) -> None:
     types = scope.function.results[: len(values)]
-    # The caller copies a string out at once, but by then the stack frame is gone, and copying
-    # one result may overwrite the argument that another is a piece of.
+    # The caller copies a string out at once, but by then the stack frame is gone, the heap's
+    # blocks are free, and copying one result may overwrite the argument that another is a piece of.
     in_danger = scope.cycle or sum(isinstance(type, ir.Text) for type in types) > 1
     words: list[Value] = []
     for value, type in zip(values, types):
         if not isinstance(type, ir.Text):
             words += scope.places.words(value, type)
-        elif in_danger and not all(is_constant(s, scope.unit.storage) for s in sources(value)):
-            words += scope.texts.copied(value, scope.frame.reserve(room_for(value)))
+        elif is_open(type):
+            words.append(scope.texts.heap.owned(value))
+        elif any(_is_fleeting(scope, source, bool(in_danger)) for source in sources(value)):
+            room = scope.frame.reserve(min(room_for(value), type.longest))
+            words += scope.texts.copied(value, room)
         else:
             words += scope.texts.slice(value)
-    scope.builder.run(native(scope.unit.standard_places(types), (), RETURN), *words)
+    scope.builder.run(native(scope.unit.standard_places(_as_returned(types)), (), RETURN), *words)
+    scope.texts.heap.note_return()
     scope.builder.stop()
+
+
+def _is_fleeting(scope: Scope, source: ir.Expression, in_danger: bool) -> bool:
+    if is_constant(source, scope.unit.storage):
+        return False
+    if isinstance(source, ir.Read):
+        return in_danger or scope.texts.heap.holds(source.variable)
+    return in_danger or scope.texts.is_open(source)
 
 
 def _argument(scope: Scope, value: ir.Expression, type: ir.Type, callee: str) -> Sequence[Value]:
@@ -94,7 +113,9 @@ def _receive(
     for variable, type in zip(variables, types):
         own = words[start : start + word_count(type)]
         start += len(own)
-        if isinstance(type, ir.Int):
-            scope.places.receive(variable, own, type)
-        else:
+        if not isinstance(type, ir.Int):
             scope.texts.receive(variable, Slice(*own))
+        elif isinstance(variable.type, ir.Text):
+            scope.texts.take_over(variable, *own)
+        else:
+            scope.places.receive(variable, own, type)

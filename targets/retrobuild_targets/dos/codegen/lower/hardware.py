@@ -21,10 +21,11 @@ from retrobuild_targets.dos.assembler.instructions import (
     instruction,
 )
 from retrobuild_targets.dos.codegen import natives
-from retrobuild_targets.dos.codegen.lir import ONE, ZERO, Access, Value, constant
+from retrobuild_targets.dos.codegen.lir import ANYWHERE, ONE, ZERO, Access, Value, constant
 from retrobuild_targets.dos.codegen.lower import characters
+from retrobuild_targets.dos.codegen.lower.heap_texts import Slice
 from retrobuild_targets.dos.codegen.lower.scope import Scope
-from retrobuild_targets.dos.codegen.lower.texts import Slice, capacity
+from retrobuild_targets.dos.codegen.lower.texts import capacity
 from retrobuild_targets.dos.codegen.natives import FLAGS, native
 from retrobuild_targets.dos.intrinsics import UNSET
 
@@ -95,7 +96,7 @@ def _routine(scope: Scope, name: str, statement: ir.Intrinsic) -> None:
         for argument, registers in zip(statement.arguments, chunk.arguments)
         for word in _words(scope, argument, len(registers))
     ]
-    results = scope.builder.run(scope.unit.routines.call(name), *words)
+    results = scope.run(name, *words)
     for variable, registers in zip(statement.results, chunk.results):
         _receive(scope, variable, results[: len(registers)])
         results = results[len(registers) :]
@@ -124,7 +125,7 @@ def _interrupt(scope: Scope, statement: ir.Intrinsic) -> Sequence[Value]:
 def _in_line(scope: Scope, name: str, words: list[Value]) -> Sequence[Value]:
     builder = scope.builder
     size = 2 if name.endswith("_word") else 1
-    far = Access(size, "far", is_far=True)
+    far = Access(size, ANYWHERE, is_far=True)
     match name, words:
         case "peek" | "peek_word", [segment, offset]:
             builder.set_segment(segment)

@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis.effects import reads
 from retrobuild.compiler.ir import make
-from retrobuild_targets.dos.assembler.instructions import Immediate
+from retrobuild_targets.dos.assembler.instructions import DS, Immediate
 from retrobuild_targets.dos.codegen.lir import ZERO, Access, Value, constant
 from retrobuild_targets.dos.codegen.storage import item_size
 from retrobuild_targets.dos.codegen.unit import word_count
 
 if TYPE_CHECKING:
     from retrobuild_targets.dos.codegen.lower.scope import Scope
+
+SEGMENT, LENGTH, ROOM = 0, 2, 4
+"""Offsets in the header of a list that grows."""
 
 
 class InMemory(NamedTuple):
@@ -21,6 +24,7 @@ class InMemory(NamedTuple):
     access: Access
     base: Value
     offset: Immediate
+    segment: Value | None = None
 
     def word(self, number: int) -> "InMemory":
         return self._replace(offset=constant(self.offset.value + 2 * number, self.offset.symbol))
@@ -32,9 +36,7 @@ def flat(place: ir.ListPlace) -> ir.ListVariable:
 
 
 def size_of_item(place: ir.ListPlace) -> int:
-    element = flat(place).element
-    assert isinstance(element, ir.Int)
-    return item_size(element)
+    return item_size(flat(place).element)
 
 
 def split_constant(index: ir.Expression) -> tuple[ir.Expression, int]:
@@ -62,13 +64,20 @@ class Places:
     def _scalar(self, symbol: str) -> InMemory:
         return InMemory(Access(2, symbol, is_scalar=True), ZERO, Immediate(0, symbol))
 
+    def header(self, place: ir.ListVariable, offset: int) -> InMemory:
+        """A word about a list that grows. Routines change these, so they count as arrays."""
+        symbol = self._storage.grown(place).header
+        return InMemory(Access(2, f"{symbol}+{offset}"), ZERO, Immediate(offset, symbol))
+
     def length(self, place: ir.ListPlace) -> InMemory:
+        if flat(place).grows:
+            return self.header(flat(place), LENGTH)
         return self._scalar(self._storage.length(flat(place)))
 
     def count(self, place: ir.ListPlace) -> Value:
         if flat(place).fixed:
             return constant(flat(place).capacity)
-        return self._builder.load(*self.length(place))
+        return self.load(self.length(place))
 
     def indexed(self, symbol: str, index: ir.Expression, stride: int) -> tuple[Value, Immediate]:
         """The base and the offset of an entry of a table."""
@@ -77,12 +86,33 @@ class Places:
         return base, constant(amount * stride, symbol)
 
     def item(self, place: ir.ListPlace, index: ir.Expression) -> InMemory:
-        symbol, size = self._storage.items(flat(place)), size_of_item(place)
-        return InMemory(Access(min(size, 2), symbol), *self.indexed(symbol, index, size))
+        size = size_of_item(place)
+        if not flat(place).grows:
+            symbol = self._storage.items(flat(place))
+            return InMemory(Access(min(size, 2), symbol), *self.indexed(symbol, index, size))
+        segment = self.load(self.header(flat(place), SEGMENT))
+        access = Access(min(size, 2), self._storage.grown(flat(place)).header, is_far=True)
+        return InMemory(access, *self.indexed("", index, size), segment)
+
+    def load(self, cell: InMemory) -> Value:
+        if cell.segment:
+            self._builder.set_segment(cell.segment)
+        return self._builder.load(cell.access, cell.base, cell.offset)
+
+    def store(self, cell: InMemory, word: Value) -> None:
+        if cell.segment:
+            self._builder.set_segment(cell.segment)
+        self._builder.store(cell.access, cell.base, cell.offset, word)
 
     def item_address(self, place: ir.ListPlace, index: ir.Expression) -> Value:
-        cell = self.item(place, index)
-        return self._builder.compute("add", cell.base, cell.offset)
+        """In the data segment."""
+        cell, compute = self.item(place, index), self._builder.compute
+        address = compute("add", cell.base, cell.offset)
+        if cell.segment:
+            return compute(
+                "add", address, self._builder.scale(compute("sub", cell.segment, DS), 16)
+            )
+        return address
 
     def global_cell(self, variable: ir.Variable) -> InMemory:
         """A number's first word, or a string's length."""
@@ -96,7 +126,7 @@ class Places:
             cell = self.global_cell(source.variable)
         else:
             return list(self._scope.local(source.variable)[:count])
-        return [self._builder.load(*cell.word(number)) for number in range(count)]
+        return [self.load(cell.word(number)) for number in range(count)]
 
     def words(self, value: ir.Expression, type: ir.Type) -> Sequence[Value]:
         """A number, in as many words as `type` takes."""
@@ -135,11 +165,8 @@ class Places:
 
     def _write(self, cell: InMemory, words: Sequence[Value]) -> None:
         for number, word in enumerate(words):
-            self._builder.store(*cell.word(number), word)
+            self.store(cell.word(number), word)
 
     def set_item(self, place: ir.ListPlace, index: ir.Expression, value: ir.Expression) -> None:
         words = self.words(value, flat(place).element)
         self._write(self.item(place, index), words)
-
-    def grow(self, place: ir.ListPlace, amount: int) -> None:
-        self._builder.store(*self.length(place), self._builder.add(self.count(place), amount))

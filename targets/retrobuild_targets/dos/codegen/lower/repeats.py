@@ -49,7 +49,11 @@ def _in_words(size: int, count: Value) -> tuple[int, Value]:
 
 def _run_item_size(counter: ir.Variable, place: ir.ListPlace, index: ir.Expression) -> int:
     """1 or 2 if each pass names the next item of that size, and otherwise 0."""
-    if isinstance(flat(place).element, ir.Text) or not _advances(counter, index):
+    if (
+        isinstance(flat(place).element, ir.Text)
+        or flat(place).grows
+        or not _advances(counter, index)
+    ):
         return 0
     return size_of_item(place) % 4
 

@@ -62,6 +62,9 @@ class Scope:
     def address(self, room: Immediate) -> Value:
         return room if room.symbol else self.builder.compute("add", SP, room)
 
+    def run(self, routine: str, *arguments: Value) -> tuple[Temp, ...]:
+        return self.builder.run(self.unit.routines.call(routine), *arguments)
+
     def fail(self, reason: str | None) -> None:
         builder = self.builder
         if reason is None:

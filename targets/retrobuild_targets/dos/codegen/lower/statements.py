@@ -6,8 +6,8 @@ from typing import Final
 from retrobuild.compiler import ir
 from retrobuild.compiler.expand import drops_last
 from retrobuild.compiler.ir import make, walk
-from retrobuild_targets.dos.codegen.lir import ZERO, Block
-from retrobuild_targets.dos.codegen.lower import calls
+from retrobuild_targets.dos.codegen.lir import Block
+from retrobuild_targets.dos.codegen.lower import calls, resizing
 from retrobuild_targets.dos.codegen.lower.counting import count
 from retrobuild_targets.dos.codegen.lower.hardware import intrinsic
 from retrobuild_targets.dos.codegen.lower.places import flat
@@ -22,6 +22,7 @@ def lower_function(scope: Scope) -> None:
     calls.enter(scope)
     _Statements(scope).body(scope.function.body)
     calls.leave(scope, ())
+    scope.texts.heap.finish()
 
 
 class _Statements:
@@ -36,7 +37,8 @@ class _Statements:
         for statement in body:
             self._scope.texts.end_statement()
             self._builder.span = statement.span
-            self._statement(statement)
+            with self._scope.texts.heap.during(statement):
+                self._statement(statement)
         self._builder.span, self._stack_is_checked = span, checked
 
     def _statement(self, statement: ir.Statement) -> None:
@@ -70,13 +72,16 @@ class _Statements:
             case ir.Fail(reason):
                 scope.fail(reason)
             case ir.Append(place, value):
-                scope.places.set_item(place, ir.Length(place, ir.LENGTH), value)
-                scope.places.grow(place, 1)
+                resizing.append(scope, flat(place), value)
             case ir.Fill(place, ir.Listed(())):
                 if not flat(place).fixed:
-                    builder.store(*scope.places.length(place), ZERO)
+                    resizing.truncate(scope, flat(place), make.ZERO)
             case ir.Delete(place) if drops_last(statement):
-                scope.places.grow(place, -1)
+                resizing.drop_last(scope, flat(place))
+            case ir.Insert(place, added, index):
+                resizing.insert(scope, flat(place), added, index)
+            case ir.Truncate(place, length):
+                resizing.truncate(scope, flat(place), length)
             case _:
                 raise AssertionError(f"not a statement of the expanded IR: {statement}")
 

@@ -5,7 +5,7 @@ Characters are copied when a string is joined or stored, unless `borrowing` find
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis.effects import reads
@@ -15,6 +15,7 @@ from retrobuild_targets.dos.codegen import natives
 from retrobuild_targets.dos.codegen.lir import ONE, ZERO, Access, Temp, Value, constant
 from retrobuild_targets.dos.codegen.lower import characters
 from retrobuild_targets.dos.codegen.lower.borrowing import owners
+from retrobuild_targets.dos.codegen.lower.heap_texts import HeapTexts, Slice
 from retrobuild_targets.dos.codegen.lower.places import flat
 from retrobuild_targets.dos.codegen.lower.ranges import bounds, fits
 
@@ -23,11 +24,6 @@ if TYPE_CHECKING:
 
 _CHARACTER: Final = Access(1, "text")
 _BUILT: Final = (ir.Join, ir.Digits, ir.Character)
-
-
-class Slice(NamedTuple):
-    address: Value
-    length: Value
 
 
 def room_for(text: ir.Expression) -> int:
@@ -61,6 +57,8 @@ class Texts:
         self._storage = scope.unit.storage
         self._page = scope.unit.page
         self._owners = owners(scope.function, self._storage)
+        self.heap = HeapTexts(scope, self._owners)
+        self._is_lasting = False
         self._rooms: dict[ir.Variable, Immediate] = {}
         self._free_rooms: list[tuple[int, Immediate]] = []
         self._busy_rooms: list[tuple[int, Immediate]] = []
@@ -86,8 +84,9 @@ class Texts:
     def lasting(self) -> Iterator[None]:
         """Strings built inside keep their room until the function returns."""
         free, self._free_rooms = self._free_rooms, []
+        self._is_lasting = True
         yield
-        self._free_rooms = free
+        self._free_rooms, self._is_lasting = free, False
         self._busy_rooms.clear()
 
     def _home(self, variable: ir.Variable) -> Value:
@@ -129,6 +128,8 @@ class Texts:
 
     def copied(self, text: ir.Expression, address: Value | None = None) -> Slice:
         """Write it at `address`, or else in room that lasts until the end of the statement."""
+        if not address and self.is_open(text):
+            return self.heap.scratch(text, self._is_lasting)
         address = address or self._scratch(room_for(text))
         if not isinstance(text, _BUILT):
             source = self.slice(text)
@@ -137,14 +138,22 @@ class Texts:
         end = self._write(text, address)
         return Slice(address, _known_length(text) or self._builder.compute("sub", end, address))
 
+    def is_open(self, text: ir.Expression) -> bool:
+        """Whether a copy of it would belong on the heap."""
+        return room_for(text) - make.lengths(text).shortest > self.heap.spare
+
     def _variable(self, variable: ir.Variable) -> Slice:
+        if self.heap.holds(variable):
+            return self.heap.at(self.heap.of(variable))
         if variable.is_global:
-            length = self._builder.load(*self._scope.places.global_cell(variable))
+            length = self._scope.places.load(self._scope.places.global_cell(variable))
             return Slice(self._home(variable), length)
         address, length = self._scope.local(variable)
         return Slice(address if self._borrows(variable) else self._home(variable), length)
 
     def _item(self, place: ir.ListVariable, index: ir.Expression) -> Slice:
+        if self._storage.is_on_heap(place):
+            return self.heap.at(self._scope.places.load(self._scope.places.item(place, index)))
         builder, table = self._builder, self._storage.table(place)
         base, offset = self._scope.places.indexed(table.symbol, index, table.stride or 2)
         if not table.stride:
@@ -203,7 +212,7 @@ class Texts:
         return self._call("texts_differ", *self.slice(left), *self.slice(right)), ZERO
 
     def _call(self, routine: str, *arguments: Value) -> Value:
-        return self._builder.run(self._scope.unit.routines.call(routine), *arguments)[0]
+        return self._scope.run(routine, *arguments)[0]
 
     # Writing
 
@@ -273,23 +282,38 @@ class Texts:
     def assign(self, variable: ir.Variable, text: ir.Expression) -> None:
         if self._borrows(variable):
             self.receive(variable, self.slice(text))
+        elif self.heap.holds(variable):
+            self.heap.assign(variable, text)
         else:
             self._set_length(variable, self._replace(text, self._home(variable), variable))
 
     def receive(self, variable: ir.Variable, source: Slice) -> None:
         if self._borrows(variable):
             self._point(self._scope.local(variable), source)
+        elif self.heap.holds(variable):
+            self.heap.store(variable, source)
         else:
             self._copy(self._home(variable), source)
             self._set_length(variable, source.length)
 
+    def take_over(self, variable: ir.Variable, text: Value) -> None:
+        """Receive a string on the heap that has no other owner."""
+        if self.heap.holds(variable):
+            self.heap.adopt(variable, text)
+        else:
+            self.receive(variable, self.heap.at(text))
+            self.heap.free(text)
+
     def _set_length(self, variable: ir.Variable, length: Value) -> None:
         if variable.is_global:
-            self._builder.store(*self._scope.places.global_cell(variable), length)
+            self._scope.places.store(self._scope.places.global_cell(variable), length)
         else:
             self._builder.copy(self._scope.local(variable)[1], length)
 
     def set_item(self, place: ir.ListVariable, index: ir.Expression, text: ir.Expression) -> None:
+        if self._storage.is_on_heap(place):
+            self.heap.set_item(place, index, text)
+            return
         builder, table = self._builder, self._storage.table(place)
         base, offset = self._scope.places.indexed(table.symbol, index, table.stride)
         address = builder.compute("add", base, builder.add(offset, table.prefix))

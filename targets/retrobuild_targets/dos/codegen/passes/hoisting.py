@@ -27,7 +27,7 @@ class _Hoister:
         self._stored = [access for access in stores if isinstance(access, Access)]
         self._regions = {access.region for access in self._stored}
         self._natives = [op.detail for op in loop.ops() if isinstance(op.detail, Native)]
-        self._arrays_change = any(access.is_far for access in self._stored) or any(
+        self._arrays_change = any(access.may_be_anywhere for access in self._stored) or any(
             native.writes != "nothing" for native in self._natives
         )
 

@@ -187,7 +187,7 @@ class _Numbering:
     def _effect(self, op: Op, block: Block) -> None:
         state, detail = self._state, op.detail
         if isinstance(detail, Access) and op.opcode == "store":
-            state.pop(_ARRAYS if detail.is_far else detail.region, None)
+            state.pop(_ARRAYS if detail.may_be_anywhere else detail.region, None)
             if detail.size == 2 and not detail.is_far:
                 self._computed[self._key(op, block)] = (self._number(op.arguments[2]),)
         elif isinstance(detail, Native):

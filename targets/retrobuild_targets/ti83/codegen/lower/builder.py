@@ -41,25 +41,9 @@ class Helper(NamedTuple):
 
     name: str
     """One that no Python function can have."""
-    write: Callable[["Builder", int], Signature]
-    """Emits the body, given the longest string that it has to make."""
+    write: Callable[["Builder"], Signature]
+    """Emits the body."""
     has_result: bool = True
-
-
-class HelperUse(NamedTuple):
-    """Where a support routine was first called, and the longest string that it has to make."""
-
-    span: Span
-    longest: int
-
-
-def _loaded_lengths(intrinsics: list[ir.Intrinsic]) -> dict[object, int]:
-    """For the estimate of RAM: a list that is loaded is as long as the longest that is saved."""
-    saved = (each.arguments[1] for each in intrinsics if each.name == "write_slot")
-    places = (each.place if isinstance(each, ir.Window) else each for each in saved)
-    sizes = [place.capacity for place in places if isinstance(place, ir.ListVariable)]
-    loaded = (each.arguments[1] for each in intrinsics if each.name == "read_slot")
-    return dict.fromkeys(loaded, max(sizes) + 2) if sizes else {}
 
 
 class Builder(ABC):
@@ -76,12 +60,12 @@ class Builder(ABC):
         bodies = (function.statements for function in program.functions.values())
         intrinsics = [each for each in chain(*bodies) if isinstance(each, ir.Intrinsic)]
         self.intrinsics = {each.name for each in intrinsics}
-        self._likely_lengths = _loaded_lengths(intrinsics)
         self.parallel = parallel_lists(program)
         self.bound: dict[ir.Variable, Expression] = {}
         """Variables that are only names for expressions."""
         self.globals: list[Origin] = []
-        self.helpers: dict[Helper, HelperUse] = {}
+        self.helpers: dict[Helper, Span] = {}
+        """Where each was first called."""
         self.translated: set[str] = set()
         """The characters whose placeholders have to be changed at run time."""
         self.tables: dict[Expression, Variable] = {}
@@ -105,8 +89,8 @@ class Builder(ABC):
         if place not in self._places:
             if isinstance(place, ir.ListVariable):
                 name = f"{place.name}, line {place.span.line}"
-                most = min(place.capacity, self._likely_lengths.get(place, place.capacity))
-                made = self.variables.new(name, "list", most, is_global=True, is_full=place.fixed)
+                items = place.capacity if place.fixed else len(place.initial or ())
+                made = self.variables.new(name, "list", items, is_global=True)
             else:
                 made = self.variable(place.name, place.type, place.is_global)
             self._places[place] = made
@@ -121,7 +105,7 @@ class Builder(ABC):
 
     def variable(self, name: str, type: ir.Type, is_global: bool = False) -> Variable:
         if isinstance(type, ir.Text):
-            return self.variables.new(name, "string", type.longest, is_global=is_global)
+            return self.variables.new(name, "string", is_global=is_global)
         return self.variables.new(name, is_global=is_global)
 
     def table(self, literal: tree.String) -> Expression:
@@ -129,13 +113,12 @@ class Builder(ABC):
         if len(literal.tokens) <= _LONGEST_REPEATED_LITERAL:
             return literal
         if literal not in self.tables:
-            size = len(literal.tokens)
-            self.tables[literal] = self.variables.new("table", "string", size, is_global=True)
+            self.tables[literal] = self.variables.new("table", "string", is_global=True)
         return self.tables[literal]
 
-    def state(self, name: str, initial: Expression, capacity: int = 0) -> Variable:
+    def state(self, name: str, initial: Expression) -> Variable:
         if name not in self.states:
-            variable = self.variables.new(name, initial.kind, capacity, is_global=True, pinned=True)
+            variable = self.variables.new(name, initial.kind, is_global=True, pinned=True)
             self.states[name] = variable, initial
         return self.states[name][0]
 
@@ -147,7 +130,7 @@ class Builder(ABC):
                 place = self.variables.new("bit", pinned=True)
                 places = algebra.apply("seq(", place, place, algebra.ZERO, Number(count - 1))
                 powers = algebra.apply("^", Number(2), places)
-            table = self.variables.new("of bits", "list", count, is_global=True, is_full=True)
+            table = self.variables.new("of bits", "list", count, is_global=True)
             self._powers[count] = self.tables[powers] = table
         return self._powers[count]
 
@@ -163,15 +146,14 @@ class Builder(ABC):
     def command(self, name: str, *operands: Expression, changed: Variable | None = None) -> None:
         self.emit(tree.Command(name, operands, changed, span=self.span))
 
-    def call_helper(self, helper: Helper, *arguments: Expression, longest: int) -> Variable:
-        span, before = self.helpers.get(helper, (self.span, 0))
-        self.helpers[helper] = HelperUse(span, max(before, longest))
-        result = self.variables.new(helper.name, "string", longest)
+    def call_helper(self, helper: Helper, *arguments: Expression) -> Variable:
+        self.helpers.setdefault(helper, self.span)
+        result = self.variables.new(helper.name, "string")
         self.emit(tree.Call(helper.name, arguments, (result,) * helper.has_result, span=self.span))
         return result
 
-    def temporary(self, value: Expression, capacity: int = 0) -> Variable:
-        variable = self.variables.new("temporary", value.kind, capacity)
+    def temporary(self, value: Expression) -> Variable:
+        variable = self.variables.new("temporary", value.kind)
         self.store(variable, value)
         return variable
 

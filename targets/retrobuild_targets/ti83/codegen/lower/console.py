@@ -24,13 +24,12 @@ from retrobuild_targets.ti83.codegen.tree import Expression, Number, String, Var
 from retrobuild_targets.ti83.tokens import code
 
 _START = Number(2)  # of the text in the buffer
-_USUAL_LINE = 80  # for the estimate of RAM, since nothing limits the buffer
 _LINE_END = String((code(LINE_END),))
 _SPACE = String((code(" "),))
 
 
 def _buffer(builder: Builder) -> Variable:
-    return builder.state("unfinished line", _SPACE, _USUAL_LINE)
+    return builder.state("unfinished line", _SPACE)
 
 
 def _unread(builder: Builder) -> Variable:
@@ -44,7 +43,7 @@ def _is_asking(builder: Builder) -> Expression:
 
 
 def _row(builder: Builder) -> Variable:
-    return builder.state("row", EMPTY, builder.model.columns)
+    return builder.state("row", EMPTY)
 
 
 def _is_unfinished(builder: Builder) -> Expression:
@@ -65,7 +64,7 @@ def pour(builder: Builder, text: ir.Expression) -> None:
 def _pour(builder: Builder, pieces: list[Piece]) -> None:
     text = strings.join(builder, pieces)
     with builder.when(None if any(map(strings.is_sure, pieces)) else apply("length(", text)):
-        builder.call_helper(POUR, text, longest=sum(piece.longest for piece in pieces))
+        builder.call_helper(POUR, text)
 
 
 def finish_line(builder: Builder) -> None:
@@ -95,30 +94,31 @@ def make_room(builder: Builder) -> None:
 def read_line(builder: Builder, prompt: ir.Expression, result: ir.Variable) -> None:
     shown = strings.join(builder, strings.shown_pieces(builder, prompt))
     if not isinstance(shown, String | Variable):
-        shown = builder.temporary(shown, builder.model.columns)
-    _read(builder, shown, builder.place(result))
+        shown = builder.temporary(shown)
+    _read(builder, shown, result)
 
 
 def read_after_held(builder: Builder, result: ir.Variable) -> None:
-    prompt = builder.call_helper(PROMPT, longest=builder.model.columns)
-    _read(builder, prompt, builder.place(result))
+    prompt = builder.call_helper(PROMPT)
+    _read(builder, prompt, result)
 
 
-def _read(builder: Builder, prompt: Expression, line: Variable) -> None:
-    typed = builder.variables.new("typed", "string", line.capacity, pinned=True)
+def _read(builder: Builder, prompt: Expression, line: ir.Variable) -> None:
+    longest = make.lengths(make.read(line)).longest
+    typed = builder.variables.new("typed", "string", pinned=True)
     builder.store(typed, EMPTY)  # in case an empty entry stores nothing
     builder.command("Input ", prompt, changed=typed)
-    with builder.when(compare(">", apply("length(", typed), Number(line.capacity))):
+    with builder.when(compare(">", apply("length(", typed), Number(longest))):
         builder.emit(tree.Stop("TEXT TOO LONG", span=builder.span))
-    builder.store(line, builder.call_helper(helpers.TYPED_TEXT, typed, longest=line.capacity))
+    builder.store(builder.place(line), builder.call_helper(helpers.TYPED_TEXT, typed))
 
 
 # Routines
 
 
-def _pour_routine(builder: Builder, longest: int) -> Signature:
+def _pour_routine(builder: Builder) -> Signature:
     buffer, span = _buffer(builder), builder.span
-    text = builder.variables.new("text", "string", longest)
+    text = builder.variables.new("text", "string")
     builder.store(buffer, apply("+", buffer, text))
     # The blank keeps the search's start inside the string.
     found = apply("inString(", apply("+", buffer, _SPACE), _LINE_END, _START)
@@ -127,7 +127,7 @@ def _pour_routine(builder: Builder, longest: int) -> Signature:
         if builder.wraps:
             _wrap(builder, end)
         else:
-            line = builder.variables.new("line", "string", _USUAL_LINE)
+            line = builder.variables.new("line", "string")
             _cut(builder, line, _START, subtract(end, _START))
             builder.command("Disp ", line)
         rest = add(subtract(apply("length(", buffer), end), 1)
@@ -179,7 +179,7 @@ def _find_break(builder: Builder, start: Variable, stop: Variable) -> None:
     builder.emit(tree.While(compare("≤", gap, reach), (*body,), span=builder.span))
 
 
-def _prompt_routine(builder: Builder, longest: int) -> Signature:
+def _prompt_routine(builder: Builder) -> Signature:
     """Empty the buffer, and give the row on which the player is to type."""
     if builder.wraps:
         builder.store(_is_asking(builder), ONE)
@@ -187,8 +187,13 @@ def _prompt_routine(builder: Builder, longest: int) -> Signature:
         builder.store(_is_asking(builder), ZERO)
         mark_read(builder)
         return (), (_row(builder),)
-    prompt, buffer = builder.variables.new("prompt", "string", longest), _buffer(builder)
-    _cut(builder, prompt, _START, apply("min(", Number(longest), add(apply("length(", buffer), -1)))
+    prompt, buffer = builder.variables.new("prompt", "string"), _buffer(builder)
+    _cut(
+        builder,
+        prompt,
+        _START,
+        apply("min(", Number(builder.model.columns), add(apply("length(", buffer), -1)),
+    )
     builder.store(buffer, _SPACE)
     return (), (prompt,)
 

@@ -126,7 +126,7 @@ def _merged(pieces: Sequence[Piece | _Padded]) -> list[Piece | _Padded]:
             chunks = [piece for piece in run if isinstance(piece, Chunk)]
             value = strings.concatenate(*(chunk.value for chunk in chunks))
             length = algebra.add(*(chunk.length for chunk in chunks))
-            merged.append(Chunk(value, length, sum(chunk.longest for chunk in chunks)))
+            merged.append(Chunk(value, length))
         else:
             merged += run
     return merged
@@ -135,7 +135,7 @@ def _merged(pieces: Sequence[Piece | _Padded]) -> list[Piece | _Padded]:
 def _negative(builder: Builder, number: ir.Expression) -> Variable:
     """After a sign the digits can be added in order, which is shorter than making any string."""
     size, power = builder.share(algebra.scale(builder.number(number), -1)), Number(10)
-    text = builder.temporary(builder.charset.literal("-"), len(str(ir.I32.low)))
+    text = builder.temporary(builder.charset.literal("-"))
     place = builder.variables.new("place")
     leading = apply("int(", apply("/", size, apply("^", power, place)))
     with builder.capture() as body:

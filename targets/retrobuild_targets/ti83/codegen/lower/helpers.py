@@ -17,8 +17,6 @@ from retrobuild_targets.ti83.codegen.lower.builder import Builder, Helper, Signa
 from retrobuild_targets.ti83.codegen.tree import Number, String, Variable
 from retrobuild_targets.ti83.tokens import code
 
-_LONGEST_NUMBER = 11
-
 
 def link_helpers(builder: Builder, program: tree.Program) -> tree.Program:
     """Add the routines that were called. Where some numbers may be negative, all share that one."""
@@ -27,9 +25,9 @@ def link_helpers(builder: Builder, program: tree.Program) -> tree.Program:
         program = tree.rewrite_program(program, _call_signed)
     while waiting := [helper for helper in builder.helpers if helper.name not in program]:
         helper = waiting[0]
-        builder.span, longest = builder.helpers[helper]
+        builder.span = builder.helpers[helper]
         with builder.capture() as body:
-            signature = helper.write(builder, longest)
+            signature = helper.write(builder)
         link = builder.variables.new(helper.name)
         program[helper.name] = tree.Routine(helper.name, (*body,), builder.span, link, *signature)
     return program
@@ -47,12 +45,12 @@ def last_digit(builder: Builder, number: tree.Expression) -> tree.Expression:
     return apply("sub(", builder.charset.literal("0123456789"), position, ONE)
 
 
-def _digits(builder: Builder, _: int) -> Signature:
+def _digits(builder: Builder) -> Signature:
     """`LinReg(ax+b)` would be quicker, but overwrites an equation and the statistics."""
     number = builder.variables.new("number")
     tenth = apply("/", number, Number(10))
     digit = last_digit(builder, number)
-    result = builder.temporary(digit, _LONGEST_NUMBER)
+    result = builder.temporary(digit)
     with builder.capture() as body:
         builder.store(number, apply("int(", tenth))
         builder.store(result, apply("+", digit, result))
@@ -60,10 +58,10 @@ def _digits(builder: Builder, _: int) -> Signature:
     return (number,), (result,)
 
 
-def _signed_digits(builder: Builder, longest: int) -> Signature:
+def _signed_digits(builder: Builder) -> Signature:
     number = builder.variables.new("number")
     with builder.capture() as body:
-        (magnitude,), (result,) = _digits(builder, longest)
+        (magnitude,), (result,) = _digits(builder)
     builder.store(magnitude, apply("abs(", number))
     builder.emit(*body)
     with builder.when(compare("<", number, ZERO)):
@@ -71,22 +69,22 @@ def _signed_digits(builder: Builder, longest: int) -> Signature:
     return (number,), (result,)
 
 
-def _visible(builder: Builder, longest: int) -> Signature:
+def _visible(builder: Builder) -> Signature:
     """Change each placeholder for the token that shows its character."""
-    return _reveal(builder, longest, sorted(builder.translated))
+    return _reveal(builder, sorted(builder.translated))
 
 
-def _one_line(builder: Builder, longest: int) -> Signature:
+def _one_line(builder: Builder) -> Signature:
     """For `put`, to which a line end is a space."""
-    return _reveal(builder, longest, ["\n"])
+    return _reveal(builder, ["\n"])
 
 
-def _reveal(builder: Builder, longest: int, chars: list[str]) -> Signature:
+def _reveal(builder: Builder, chars: list[str]) -> Signature:
     stored, shown = builder.charset.literal(chars), builder.charset.shown(chars)
-    return _translate(builder, longest, lambda token: _look_up(stored, shown, token))
+    return _translate(builder, lambda token: _look_up(stored, shown, token))
 
 
-def _typed_text(builder: Builder, longest: int) -> Signature:
+def _typed_text(builder: Builder) -> Signature:
     """Change typed tokens for those that the program stores. The (-) key types a raised sign."""
     charset, forgone = builder.charset, builder.charset.repertoire.forgone
     typed, stored = String((*map(code, "⁻" + forgone),)), charset.literal("-" + forgone)
@@ -101,7 +99,7 @@ def _typed_text(builder: Builder, longest: int) -> Signature:
             builder.store(token, charset.literal(QUOTE))
         return token
 
-    return _translate(builder, longest, change)
+    return _translate(builder, change)
 
 
 def _look_up(old: String, new: String, token: Variable) -> tree.Expression:
@@ -109,14 +107,12 @@ def _look_up(old: String, new: String, token: Variable) -> tree.Expression:
     return apply("sub(", apply("+", token, new), add(place, 1), ONE)
 
 
-def _translate(
-    builder: Builder, longest: int, change: Callable[[Variable], tree.Expression]
-) -> Signature:
+def _translate(builder: Builder, change: Callable[[Variable], tree.Expression]) -> Signature:
     """Each token in turn moves from the front to the back, so no string is ever empty."""
-    text = builder.variables.new("text", "string", longest)
+    text = builder.variables.new("text", "string")
     place, count = builder.variables.new("place"), apply("length(", text)
     with builder.capture() as body:
-        changed = change(builder.temporary(apply("sub(", text, ONE, ONE), 1))
+        changed = change(builder.temporary(apply("sub(", text, ONE, ONE)))
         builder.store(text, apply("sub(", apply("+", text, changed), Number(2), count))
     builder.emit(tree.For(place, ONE, count, ONE, (*body,), span=builder.span))
     return (text,), (text,)

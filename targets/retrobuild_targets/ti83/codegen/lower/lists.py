@@ -1,4 +1,4 @@
-"""Statements that replace or shorten a whole list."""
+"""Statements that replace a whole list, or change its length."""
 
 from dataclasses import replace
 
@@ -25,6 +25,11 @@ def fill(builder: Builder, place: ir.ListPlace, contents: ir.Contents) -> None:
     match contents:
         case ir.Series(_, ir.Constant(start), ir.Constant(stop), ir.Constant(value)):
             repeat(builder, target, value, stop - start)
+            return
+        case ir.Series(_, make.ZERO, ir.Length(own), ir.Constant(value)) if own is place:
+            may_be_empty = make.bounds(contents.stop).low == 0
+            with builder.when(algebra.dim(target) if may_be_empty else None):
+                builder.command("Fill(", Number(value), changed=target)
             return
     if (halves := _halves(contents)) and _concatenate(builder, target, halves):
         return
@@ -85,7 +90,7 @@ def _concatenate(builder: Builder, target: Variable, halves: tuple[ir.Series, ir
         builder.store(target, apply("augment(", first, second))
         return True
     with builder.capture() as with_back:
-        joined = builder.temporary(second, target.capacity)
+        joined = builder.temporary(second)
         with builder.when(front.has_items):
             builder.store(joined, apply("augment(", first, joined))
         builder.store(target, joined)
@@ -108,7 +113,7 @@ def _store_list(
 def _fill_in_loop(builder: Builder, target: Variable, series: Lowered) -> None:
     used = [value for each in tree.statements(series.preparing) for value in tree.inputs(each)]
     reads_itself = tree.read_by((*used, series.element, series.first, series.last)) & target.reads
-    items = builder.variables.new("new list", "list", target.capacity) if reads_itself else target
+    items = builder.variables.new("new list", "list") if reads_itself else target
     builder.empty(items)
     position = add(algebra.dim(items), 1)
     if isinstance(series.first, Number):
@@ -129,6 +134,21 @@ def delete(builder: Builder, statement: ir.Delete) -> None:
     is_past = ONE if position == ZERO else algebra.compare(">", counter, _simple(builder, position))
     others = apply("seq(", algebra.item(items, add(counter, is_past)), counter, ONE, shorter)
     _store_list(builder, items, others, shorter)
+
+
+def insert(builder: Builder, statement: ir.Insert) -> None:
+    items, count = builder.place(statement.place), builder.number(statement.count)
+    if statement.index is None:
+        builder.store(algebra.dim(items), add(algebra.dim(items), count))
+        return
+    # One at a time, since a `seq(` would need room for a second list.
+    count, first = builder.temporary(count), builder.temporary(builder.number(statement.index))
+    builder.store(algebra.dim(items), add(algebra.dim(items), count))
+    at, last = builder.variables.new("position"), algebra.subtract(algebra.dim(items), count)
+    step = tree.Store(
+        algebra.item(items, add(at, count)), algebra.item(items, at), span=builder.span
+    )
+    builder.emit(tree.For(at, last, add(first, 1), Number(-1), (step,), 1, span=builder.span))
 
 
 def _simple(builder: Builder, value: Expression) -> Expression:

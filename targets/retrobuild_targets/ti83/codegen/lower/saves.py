@@ -13,9 +13,9 @@ _CHECKSUM_OF_NOTHING = 7  # so that a list of zeros and a one is not a save
 _TRAILER = 2
 
 
-def _open(builder: Builder, slot: ir.TextConstant, values: ir.ListVariable) -> SaveList:
+def _open(builder: Builder, slot: ir.TextConstant) -> SaveList:
     """SetUpEditor makes the list if it is missing, and fetches it if it is archived."""
-    saved = SaveList(slot.value, values.capacity + _TRAILER)
+    saved = SaveList(slot.value)
     builder.command("SetUpEditor ", saved)
     builder.command("SetUpEditor ")
     return saved
@@ -31,7 +31,7 @@ def write_slot(
 ) -> None:
     if isinstance(values, ir.Window):
         values = _copy(builder, values)
-    saved, items = _open(builder, slot, values), builder.place(values)
+    saved, items = _open(builder, slot), builder.place(values)
     with builder.capture() as some:
         builder.store(saved, _sealed(items))
     with builder.capture() as none:
@@ -50,7 +50,7 @@ def _copy(builder: Builder, window: ir.Window) -> ir.ListVariable:
 
 def read_slot(builder: Builder, slot: ir.TextConstant, values: ir.ListVariable) -> None:
     """Force the list into range, seal that afresh, and see whether it is still the same list."""
-    saved, items = _open(builder, slot, values), builder.place(values)
+    saved, items = _open(builder, slot), builder.place(values)
     found = apply("real(", saved)
     in_range = apply("min(", Number(ir.I16.high), apply("max(", Number(ir.I16.low), found))
     too_few, too_many = Number(_TRAILER), Number(values.capacity + _TRAILER + 1)

@@ -98,6 +98,10 @@ class _Body:
                 lists.fill(builder, place, contents)
             case ir.Delete():
                 lists.delete(builder, statement)
+            case ir.Insert():
+                lists.insert(builder, statement)
+            case ir.Truncate(place, length):
+                builder.store(algebra.dim(builder.place(place)), builder.number(length))
             case ir.Sort(ir.ListVariable() as place):
                 items = builder.place(place)
                 with builder.when(Number(place.capacity) if place.fixed else algebra.dim(items)):

@@ -24,7 +24,6 @@ _MOST_THRESHOLDS = 2  # past this many comparisons, one with a list counts digit
 class Chunk:
     value: Expression
     length: Expression
-    longest: int
     present: Expression | None = None
     """Unless this holds the chunk is empty, and only a variable's `value` may be evaluated."""
 
@@ -64,13 +63,13 @@ Piece = Chunk | Figures
 
 
 def literal(text: String) -> Chunk:
-    return Chunk(text, Number(len(text.tokens)), len(text.tokens))
+    return Chunk(text, Number(len(text.tokens)))
 
 
 def _whole(variable: Variable, lengths: ir.Text) -> Chunk:
     count = apply("length(", variable)
     known = Number(lengths.longest) if lengths.shortest == lengths.longest else count
-    return Chunk(variable, known, lengths.longest, None if lengths.shortest else count)
+    return Chunk(variable, known, None if lengths.shortest else count)
 
 
 def pieces(builder: Builder, node: ir.Expression) -> list[Piece]:
@@ -93,7 +92,7 @@ def pieces(builder: Builder, node: ir.Expression) -> list[Piece]:
         case ir.Digits(number):
             return [Figures(builder.number(number), make.bounds(number))]
         case ir.Character():
-            return [Chunk(_character(builder, node), ONE, 1)]
+            return [Chunk(_character(builder, node), ONE)]
         case ir.Choose(condition, then, otherwise):
             test, result = builder.truth(condition), builder.variable("choice", lengths)
             with builder.capture() as chosen:
@@ -114,7 +113,7 @@ def _substring(builder: Builder, node: ir.Substring) -> list[Piece]:
     source = text(builder, node.text)
     source = builder.table(source) if isinstance(source, String) else source
     value = apply("sub(", source, add(builder.number(node.start), 1), count)
-    return [Chunk(value, count, node.type.longest, count if may_be_empty else None)]
+    return [Chunk(value, count, count if may_be_empty else None)]
 
 
 def _run(codes: ir.Int) -> str:
@@ -147,9 +146,9 @@ def _spelt(builder: Builder, piece: Piece) -> Chunk:
         return piece
     if piece.bounds.within(ir.Int(0, 9)):
         digits = builder.charset.literal("0123456789"[: piece.bounds.high + 1])
-        return Chunk(apply("sub(", digits, add(piece.value, 1), ONE), ONE, 1)
+        return Chunk(apply("sub(", digits, add(piece.value, 1), ONE), ONE)
     helper = helpers.SIGNED_DIGITS if piece.bounds.low < 0 else helpers.DIGITS
-    spelt = builder.call_helper(helper, piece.value, longest=piece.longest)
+    spelt = builder.call_helper(helper, piece.value)
     return _whole(spelt, ir.Text(1, piece.longest))
 
 
@@ -172,33 +171,32 @@ def is_sure(piece: Piece) -> bool:
 
 def join(builder: Builder, parts: list[Piece]) -> Expression:
     """One expression for the pieces. Only a variable or a literal can be empty."""
-    longest = sum(piece.longest for piece in parts)
     match parts:
         case []:
             return EMPTY
         case [Chunk(Variable() as variable)]:
             return variable
         case [Chunk(value, present=present)] if present is not None:
-            result = builder.temporary(EMPTY, longest)
+            result = builder.temporary(EMPTY)
             with builder.when(present):
                 builder.store(result, value)
             return result
     anchor = next((place for place, piece in enumerate(parts) if is_sure(piece)), None)
     if anchor is not None:
-        return _join_from(builder, parts, anchor, longest)
-    padded = builder.temporary(join(builder, [_blank(builder), *parts]), longest + 1)
+        return _join_from(builder, parts, anchor)
+    padded = builder.temporary(join(builder, [_blank(builder), *parts]))
     count = add(apply("length(", padded), -1)
-    return join(builder, [Chunk(apply("sub(", padded, Number(2), count), count, longest, count)])
+    return join(builder, [Chunk(apply("sub(", padded, Number(2), count), count, count)])
 
 
 def _blank(builder: Builder) -> Chunk:
     return literal(builder.charset.literal(" "))
 
 
-def _join_from(builder: Builder, parts: list[Piece], anchor: int, longest: int) -> Expression:
+def _join_from(builder: Builder, parts: list[Piece], anchor: int) -> Expression:
     """Grow the string both ways from a piece that is sure to be there."""
     joined = _spelt(builder, parts[anchor]).value
-    total = builder.variables.new("joined", "string", longest)
+    total = builder.variables.new("joined", "string")
     for place in (*range(anchor - 1, -1, -1), *range(anchor + 1, len(parts))):
         piece = parts[place]
         needs_statement = not is_sure(piece) or isinstance(piece, Figures) and piece.longest > 1
@@ -219,7 +217,7 @@ def append(builder: Builder, whole: Variable, parts: list[Piece]) -> None:
     """To a string that is not empty."""
     for is_one_store, run in groupby(parts, is_sure):
         if is_one_store:
-            builder.store(whole, join(builder, [Chunk(whole, ONE, whole.capacity), *run]))
+            builder.store(whole, join(builder, [Chunk(whole, ONE), *run]))
             continue
         for chunk in (_spelt(builder, piece) for piece in run):
             with builder.when(chunk.present):
@@ -295,9 +293,9 @@ def shown_pieces(builder: Builder, node: ir.Expression, keeping: str = "") -> li
         return pieces(builder, node)
     value, lengths = text(builder, node), make.lengths(node)
     if "\n" in hidden:
-        value = builder.call_helper(helpers.ONE_LINE, value, longest=lengths.longest)
+        value = builder.call_helper(helpers.ONE_LINE, value)
     if others := hidden - {"\n"}:
         builder.translated |= others
-        value = builder.call_helper(helpers.VISIBLE, value, longest=lengths.longest)
+        value = builder.call_helper(helpers.VISIBLE, value)
     assert isinstance(value, Variable)
     return [_whole(value, lengths)]

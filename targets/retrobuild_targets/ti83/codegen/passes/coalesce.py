@@ -16,5 +16,5 @@ def coalesce(program: tree.Program) -> tree.Program:
                 clash = any(apart[each.index] & tree.read_by(other) for each in one)
                 if one is not other and not clash and not (target.pinned or source.pinned):
                     merged.update(dict.fromkeys(one + other, one + other))
-    largest = {each: max(group, key=lambda one: one.capacity) for each, group in merged.items()}
+    largest = {each: max(group, key=lambda one: one.items) for each, group in merged.items()}
     return rename(program, {old: new for old, new in largest.items() if old is not new})
