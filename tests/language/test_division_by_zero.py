@@ -37,4 +37,6 @@ def test_every_target_stops(tmp_path, line, optimise):
     options = Options(optimise=optimise)
     calculator = emulator.run(ti83.build(game, options).data)
     assert (len(calculator.printed), calculator.error) == (2, "ERR:DIVIDE BY 0")
-    assert run_exe(dos.build(game, options).exe).lines[2:] == ["Error: DIVISION BY ZERO"]
+    assert run_exe(dos.build(game, options).exe).lines[2:] == [
+        "ZeroDivisionError: DIVISION BY ZERO"
+    ]

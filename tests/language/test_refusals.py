@@ -31,12 +31,12 @@ def test_refusal(name, tmp_path):
 
 def test_the_caret_counts_characters_and_tabs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    error = refuse(Path("game.py"), "def main() -> None:\n\tdé = 1; print(dé / 2)\n")
+    error = refuse(Path("game.py"), "def main() -> None:\n\tdé = 1; print(dé * 2j)\n")
     assert str(error).splitlines() == [
-        "game.py:2:16: error: / gives a float, and floats are not supported",
-        "        dé = 1; print(dé / 2)",
-        "                      ^",
-        "    hint: use //",
+        "game.py:2:21: error: complex numbers are not supported",
+        "        dé = 1; print(dé * 2j)",
+        "                           ^",
+        "    hint: keep the two parts in floats",
     ]
 
 
@@ -45,7 +45,7 @@ def test_a_missing_main(tmp_path):
 
 
 def test_a_problem_in_an_imported_module_names_that_file(tmp_path):
-    (tmp_path / "rules.py").write_text("def score() -> int:\n    return 0.5\n")
+    (tmp_path / "rules.py").write_text("def score() -> int:\n    return 5j\n")
     source = "import rules\ndef main() -> None:\n    rules.score()\n"
     (problem,) = refuse(tmp_path / "game.py", source).problems
     assert (Path(problem.span.file).name, problem.span.line) == ("rules.py", 2)
@@ -59,7 +59,7 @@ def test_a_problem_in_an_imported_module_names_that_file(tmp_path):
     ],
 )
 def test_no_capacity_is_suggested_for_a_list_that_starts_too_long(tmp_path, start, message, hint):
-    source = f"ITEMS = {start}\ndef main() -> None:\n    print(ITEMS[int(input())])\n"
+    source = f"ITEMS = {start}\ndef main() -> None:\n    ITEMS[int(input())] = ITEMS[0]\n"
     (problem,) = refuse(tmp_path / "game.py", source).problems
     assert message in problem.message
     assert hint in problem.hint

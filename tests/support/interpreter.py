@@ -5,8 +5,10 @@ from retrobuild.compiler.ir import make
 from retrobuild.compiler.ir.printer import format_expression
 from retrobuild.compiler.pipeline import compile_game
 from retrobuild.compiler.target import Options, Target
+from support import interpreter_floats
 
-TARGET = Target("host", "the IR interpreter", ("support.interpreter_runtime",), longest_list=32767)
+_RUNTIME = "support.interpreter_runtime", "support.interpreter_floats"
+TARGET = Target("host", "the IR interpreter", _RUNTIME, longest_list=32767)
 
 
 class Failed(Exception):
@@ -30,9 +32,13 @@ def run(path, intrinsics=None):
 def interpret(program, intrinsics=None, limit=20_000_000):
     """The printed lines. An intrinsic takes values and lists, and returns a tuple or None."""
     output = []
-    printing = dict.fromkeys(("print_text", "print_number"), lambda it: output.append(f"{it}\n"))
+    printing = dict.fromkeys(
+        ("print_text", "print_number", "print_float"), lambda it: output.append(f"{it}\n")
+    )
     printing["write_text"] = output.append
-    machine = _Machine(program, printing | (intrinsics or {}), limit)
+    machine = _Machine(
+        program, printing | interpreter_floats.INTRINSICS | (intrinsics or {}), limit
+    )
     failure = None
     try:
         machine.call(program.entry, ())
@@ -64,7 +70,7 @@ def _fits(value, type):
         return isinstance(value, int) and type.low <= value <= type.high
     if isinstance(type, ir.Text):
         return isinstance(value, str) and type.shortest <= len(value) <= type.longest
-    return isinstance(value, _Object)
+    return isinstance(value, float if type == ir.REAL else _Object)
 
 
 def _checked(value, type, what):
@@ -190,7 +196,7 @@ class _Machine:
         items, count = self.items(node.place), self.value(node.count)
         index = len(items) if node.index is None else self.value(node.index)
         assert count >= 0 and 0 <= index <= len(items), f"{count} items are inserted at {index}"
-        blank = "" if isinstance(node.place.element, ir.Text) else 0
+        blank = {ir.Text: "", ir.Real: 0.0}.get(type(node.place.element), 0)
         self.splice(node.place, index, index, [blank] * count)
 
     def Truncate(self, node):
@@ -263,7 +269,10 @@ class _Machine:
     def Constant(self, node):
         return node.value
 
-    TextConstant = Constant
+    TextConstant = RealConstant = Constant
+
+    def Apply(self, node):
+        return interpreter_floats.apply(node.name, *map(self.value, node.arguments))
 
     def Read(self, node):
         variable = node.variable

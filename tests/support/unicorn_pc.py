@@ -52,6 +52,7 @@ class Pc(Dos):
         free_kb=200,
         comspec="A:\\COMMAND.COM",
         console=False,
+        keyboard=False,
         standard_input=b"",
         outage=(),
         late=False,
@@ -61,7 +62,7 @@ class Pc(Dos):
     ):
         super().__init__(exe, arguments, free_kb)
         self.keys, self.files, self.faults = deque(keys), dict(files or {}), dict(faults or {})
-        self.version, self.console = version, console
+        self.version, self._devices = version, {0: keyboard, 1: console}
         self.standard_input = io.BytesIO(standard_input)
         self.clicks = deque(mouse) if isinstance(mouse, list) else None
         self.mode, self.modes, self.cursor, self.typed = mode, [], 0x0500, bytearray()
@@ -215,7 +216,7 @@ class Pc(Dos):
         super().int_21_4c()
 
     def int_21_44(self):
-        self.dx, self.carry = 0x83 if self.bx == 1 and self.console else 0, False
+        self.dx, self.carry = 0x83 if self._devices.get(self.bx) else 0, False
 
     def int_21(self):
         name = f"_dos_{self.ah:02x}"

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 F = TypeVar("F", bound=Callable[..., object])
-Directive = Literal["primitive", "inline", "build time", "reads", "writes", "resizes"]
+Effect = Literal["reads", "writes", "resizes", "pure", "partial"]
+Directive = Literal["primitive", "inline", "build time"] | Effect
 _ATTRIBUTE = "__retrobuild__"
 
 
@@ -39,8 +40,12 @@ def build_time(function: F) -> F:
     return _mark(function, "build time")
 
 
-def intrinsic(lists: Literal["reads", "writes", "resizes"] = "reads") -> Callable[[F], F]:
-    """The back end generates the code; `lists` says what it does to its list arguments."""
+def intrinsic(lists: Effect = "reads") -> Callable[[F], F]:
+    """The back end generates the code; `lists` says what it does to its list arguments.
+
+    A "pure" one only computes one part from its arguments, and so can stand in an expression. So
+    does a "partial" one, which may also stop the program.
+    """
     return lambda function: _mark(function, lists)
 
 

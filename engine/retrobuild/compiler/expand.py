@@ -19,7 +19,7 @@ EMPTY_LIST = "EMPTY LIST"
 _MOST_SINGLE_STORES = 5
 """More constants than this take less room in a table."""
 
-_Scratch = dict[tuple[ir.Int | ir.Text, int, bool], ir.ListVariable]
+_Scratch = dict[tuple[ir.Type, int, bool], ir.ListVariable]
 
 
 def expand(

@@ -52,6 +52,7 @@ class Target:
     for the built-ins `print_text(text)` and `print_number(number)`, which end the line,
     `write_text(text)`, which does not, and `input_line(prompt)`. `sys.exit` first calls
     `exit_with(status)` or `exit_saying(message)`, neither of which need end the program.
+    `library/float_unit.py` lists those that floats need.
     A build with a seed begins with `use_fixed_seed()`.
     """
     longest_list: int
@@ -59,6 +60,8 @@ class Target:
     """The characters that `input` can give, besides printable ASCII."""
     has_codes: bool = True
     """A character is held as its code. Otherwise `ord` and `chr` need a table of them all."""
+    float_parts: tuple[ir.Type, ...] = (ir.REAL,)
+    """How a float is held: as one of the machine's own, or as the four words of a double."""
     tuning: Tuning = Tuning()
     list_memory: ListMemory = ListMemory()
     specialise: Callable[[ir.Program], ir.Program] = lambda program: program

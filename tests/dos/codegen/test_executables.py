@@ -83,7 +83,7 @@ def test_division_by_zero_stops_and_puts_the_vector_back(built, optimise, divisi
     dos = Dos(built(DIVIDES.format(division), optimise=optimise).exe)
     before = dos.vector(0)
     result = dos.run()
-    assert (result.lines, result.status) == ([*printed, "Error: DIVISION BY ZERO"], 1)
+    assert (result.lines, result.status) == ([*printed, "ZeroDivisionError: DIVISION BY ZERO"], 1)
     assert dos.vector(0) == before
 
 
@@ -96,7 +96,7 @@ def test_the_vector_is_put_back_after_success_too(built):
 
 def test_checks_name_the_line(built):
     result = run_exe(built(DIVIDES.format("10 // n"), check_indices=True).exe)
-    assert result.lines[-1] == "Error: DIVISION BY ZERO (game.py:4)"
+    assert result.lines[-1] == "ZeroDivisionError: DIVISION BY ZERO (game.py:4)"
 
 
 def test_a_full_list_stops_the_program(built):

@@ -59,7 +59,7 @@ def test_redirected_it_writes_what_cpython_writes(redirected, name):
 
 @pytest.mark.parametrize("name", ENDED)
 def test_the_end_of_input_stops_it_with_a_line_of_its_own(redirected, name):
-    message = b"\r\nError: END OF INPUT\r\n"
+    message = b"\r\nEOFError: END OF INPUT\r\n"
     assert redirected[name] == in_cpython(ENDED[name]) + message
 
 
@@ -109,9 +109,9 @@ def test_handlers_get_the_end_of_the_input_and_ctrl_c(tmp_path):
     ended = Pc(program, standard_input=b"abc\n").run()
     assert ended.lines[:2] == ["3", "EOF when reading a line"] and ended.status == 1
     ctrl_c, ctrl_break = 0x2E03, 0
-    twice = Pc(program, [*strokes("a\r"), ctrl_c, ctrl_c]).run()
+    twice = Pc(program, [*strokes("a\r"), ctrl_c, ctrl_c], keyboard=True).run()
     assert (twice.lines, twice.status) == (["1", "interrupted"], 130)
-    broken = Pc(program, [ctrl_break]).run()
+    broken = Pc(program, [ctrl_break], keyboard=True).run()
     assert (broken.lines, broken.status) == ([], 130)
 
 

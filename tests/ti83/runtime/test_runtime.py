@@ -232,11 +232,14 @@ def test_a_failure_shows_its_reason_and_tidies_up(tmp_path):
         assert items[-1] != Key.CLEAR
     """
     built, memory = build_game(tmp_path, body), Memory()
-    for keys, reason, line in (("1 2 3", "LIST FULL", 5), ("1 CLEAR", "ASSERT FAILED", 6)):
+    for keys, reason, line in (
+        ("1 2 3", "LIST FULL", 5),
+        ("1 CLEAR", "AssertionError: ASSERT FAILED", 6),
+    ):
         result = play(built, keys, memory)
         found, span = built.failure(result)
         assert (found, span.line) == (reason, line)
-        assert result.printed == [reason]
+        assert result.printed == reason.upper().split(": ")
         assert memory.lists == Memory().lists
 
 

@@ -53,7 +53,7 @@ def _traps(node: Any) -> bool:
         return node.operator in ("//", "%") and intervals.within((0, 0), _range(node.right))
     if type(node) is ir.Reduce and node.operator in ("min", "max"):
         return _range(node.series.stop)[0] <= _range(node.series.start)[1]
-    return False
+    return type(node) is ir.Apply and node.is_partial
 
 
 def _strays(node: walk.Node) -> bool:

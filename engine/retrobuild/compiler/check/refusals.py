@@ -69,7 +69,8 @@ def mismatch(wanted: types.Type, found: types.Type) -> Refused:
         (types.INT, types.STR): "use int(...) or ord(...)",
         (types.BOOL, types.INT): "compare it, as in `n != 0`",
     }
-    hint = hints.get((wanted, found), "")
+    is_fraction = wanted == types.INT and isinstance(found, types.FloatType)
+    hint = "use //, int(...) or round(...)" if is_fraction else hints.get((wanted, found), "")
     refused = Mismatch(
         f"expected {types.describe(wanted)}, but this is {types.describe(found)}",
         hint or "a variable, a field or a list holds one type at a time",
@@ -78,8 +79,8 @@ def mismatch(wanted: types.Type, found: types.Type) -> Refused:
     return refused
 
 
-def no_floats() -> Refused:
-    return Refused("floats are not supported", "use integers: scale up, and divide with //")
+def no_complex() -> Refused:
+    return Refused("complex numbers are not supported", "keep the two parts in floats")
 
 
 def no_files(what: str) -> Refused:
@@ -90,7 +91,5 @@ def no_files(what: str) -> Refused:
 
 
 def not_in_library(name: str) -> Refused:
-    if name in ("random.random", "random.uniform", "random.gauss"):
-        return Refused(f"{name} gives a float, and floats are not supported", "use random.randint")
     hint = _INSTEAD.get(name, "docs/language.md lists the modules that a game can use")
     return Refused(f"{name} is not supported", hint)

@@ -1,10 +1,12 @@
 """The intermediate representation: a typed, immutable tree.
 
-Three rules keep every later stage simple:
+Four rules keep every later stage simple:
 
 - Integers are exact. A node's type is the interval that its value is promised to lie in; a
   program that breaks the promise is in error, which the host target reports. A back end picks
   machine widths from the intervals, so there are no conversion nodes.
+- A float is one of the machine's own numbers, or else several integers that hold its bits. Either
+  way only intrinsics compute with it, so no pass can change how it is rounded.
 - Expressions have no effects. They may be reordered or repeated, but one that can fail (a
   division, an index) must not be lifted out of the `If`, `Logic` or `Choose` that guards it.
 - Control flow is nested. `Leave` is the only jump, and it only goes outwards.

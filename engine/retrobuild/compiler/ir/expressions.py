@@ -7,7 +7,7 @@ from typing import Literal
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.immutable import immutable
 from retrobuild.compiler.ir.storage import ListVariable, Site, Variable
-from retrobuild.compiler.ir.types import BOOL, REFERENCE, Int, Reference, Text, Type
+from retrobuild.compiler.ir.types import BOOL, REAL, REFERENCE, Int, Real, Reference, Text, Type
 
 BinaryOperator = Literal["+", "-", "*", "//", "%", "<<", ">>", "&", "|", "^", "min", "max", "wrap"]
 Comparison = Literal["==", "!=", "<", "<=", ">", ">="]
@@ -224,6 +224,34 @@ class Code:
     type: Int = field(compare=False)
 
 
+# Floats
+
+
+@immutable
+class RealConstant:
+    literal: str
+    """Its `repr`, since 0.0 and -0.0 are equal but not alike."""
+
+    @property
+    def value(self) -> float:
+        return float(self.literal)
+
+    @property
+    def type(self) -> Real:
+        return REAL
+
+
+@immutable
+class Apply:
+    """An intrinsic that only computes a value. Its name means nothing but to the back end."""
+
+    name: str
+    arguments: tuple["Expression", ...]
+    is_partial: bool
+    """It may stop the program, as a division does."""
+    type: Type = field(compare=False)
+
+
 Expression = (
     Constant
     | Read
@@ -244,4 +272,6 @@ Expression = (
     | Digits
     | Character
     | Code
+    | RealConstant
+    | Apply
 )

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.diagnostics import Span
 
 TRUE: ir.Expression = ir.Constant(1)
 FALSE: ir.Expression = ir.Constant(0)
@@ -59,8 +60,16 @@ def lengths(expression: ir.Expression) -> ir.Text:
     return expression.type
 
 
-def blank(type: ir.Int | ir.Text) -> int | str:
+def constant(value: ir.Datum, span: Span) -> ir.Expression:
+    if isinstance(value, float):
+        return ir.RealConstant(repr(value))
+    return ir.TextConstant(value, span) if isinstance(value, str) else ir.Constant(int(value))
+
+
+def blank(type: ir.Int | ir.Text | ir.Real) -> ir.Datum:
     """A value for a place that holds nothing yet: as near to 0 or "" as its type allows."""
+    if isinstance(type, ir.Real):
+        return 0.0
     if isinstance(type, ir.Text):
         return " " * type.shortest
     return min(max(0, type.low), type.high)

@@ -31,7 +31,7 @@ def format_type(type: ir.Type) -> str:
             return names.get(type, f"{low}..{high}")
         case ir.Text(shortest, longest):
             return f"str[{shortest}..{longest}]"
-    return "ref"
+    return "float" if type == ir.REAL else "ref"
 
 
 class _Printer:
@@ -170,7 +170,7 @@ class _Printer:
     def text(self, node: walk.Node | ir.ListVariable) -> str:
         text, operand = self.text, self._operand
         match node:
-            case ir.Constant() | ir.TextConstant():
+            case ir.Constant() | ir.TextConstant() | ir.RealConstant():
                 return repr(node.value)
             case ir.Read():
                 return self.name(node.variable)
@@ -199,6 +199,8 @@ class _Printer:
                 return f"[{text(element)} for {self.name(variable)} in range({bounds})]"
             case ir.Listed(items):
                 return f"[{self._listing(items)}]"
+            case ir.Apply(name, arguments):
+                return f"@{name}({self._listing(arguments)})"
             case ir.Reduce(symbol, series):
                 return f"{symbol}({text(series)[1:-1]})"
         return f"{_TEXT_FUNCTIONS[type(node)]}({self._listing(walk.operands(node))})"

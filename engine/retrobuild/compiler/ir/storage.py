@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from retrobuild.compiler.diagnostics import Span
-from retrobuild.compiler.ir.types import Int, Text, Type
+from retrobuild.compiler.ir.types import Int, Real, Text, Type
+
+Datum = int | str | float
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -12,7 +14,7 @@ class Variable:
 
     name: str
     type: Type
-    initial: "int | str | Site | None" = None
+    initial: "Datum | Site | None" = None
 
     @property
     def is_global(self) -> bool:
@@ -27,11 +29,11 @@ class ListVariable:
     """
 
     name: str
-    element: Int | Text
+    element: Int | Text | Real
     capacity: int
     fixed: bool
     """Its length is always its capacity, so it need not be stored."""
-    initial: tuple[int, ...] | tuple[str, ...] | None
+    initial: tuple[Datum, ...] | None
     """None if the program sets the contents before it reads them."""
     span: Span
     grows: bool = False
@@ -49,7 +51,7 @@ class Site:
     name: str
     span: Span
     columns: tuple[Type, ...]
-    initial: "tuple[tuple[int | str | Site, ...], ...] | None" = None
+    initial: "tuple[tuple[Datum | Site, ...], ...] | None" = None
     """The columns of a module-level object; None for a `New`."""
     capacity: int | None = None
     """The capacity declared for a module-level list; see `Reserve` for the others."""

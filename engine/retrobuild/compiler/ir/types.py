@@ -26,11 +26,16 @@ class Text:
 
 
 @immutable
+class Real:
+    """One of the machine's own floats. No stage knows anything of its value."""
+
+
+@immutable
 class Reference:
     """Object stage: points at a list or a record."""
 
 
-Type = Int | Text | Reference
+Type = Int | Text | Real | Reference
 
 BOOL = Int(0, 1)
 U8 = Int(0, 0xFF)
@@ -41,4 +46,5 @@ LENGTH = Int(0, I16.high)
 CODE_POINT = Int(0, 0x10FFFF)
 ANY_TEXT = Text(0, LENGTH.high)
 """A string with no bound of its own, which grows until the machine is full."""
+REAL = Real()
 REFERENCE = Reference()

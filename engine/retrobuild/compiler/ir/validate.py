@@ -152,6 +152,7 @@ class _Checker:
                 self._alike([left.type, right.type], [ir.I16, ir.I16], f"operands of {symbol}")
             case ir.Compare(symbol, left, right):
                 self._alike([left.type], [right.type], f"operands of {symbol}")
+                self._require(left.type != ir.REAL, "only the machine can compare floats")
             case ir.Logic(_, left, right):
                 self._boolean(left, right)
             case ir.Choose(condition, then, otherwise):

@@ -3,11 +3,35 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from retrobuild.api.sizes import u16
+
 T = TypeVar("T")
 
 
 def catches(cls: type[BaseException]) -> bool:
     """Whether a handler may be waiting for this. The answer is a constant."""
+    raise NotImplementedError
+
+
+def is_constant(value: object) -> bool:
+    """Whether it is known during the build."""
+    raise NotImplementedError
+
+
+# Floats
+
+
+def may_be_float(number: object) -> bool:
+    """The answer is a constant."""
+    raise NotImplementedError
+
+
+def words_of(number: float) -> tuple[u16, u16, u16, u16]:
+    """On a machine with doubles: the bits, lowest word first."""
+    raise NotImplementedError
+
+
+def from_words(*words: u16) -> float:
     raise NotImplementedError
 
 

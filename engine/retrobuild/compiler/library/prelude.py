@@ -40,6 +40,25 @@ def modular_power(base: i32, exponent: i32, modulus: int) -> int:
     return product
 
 
+@inline
+def rounded(number: i32, places: int) -> i32:
+    return number if places >= 0 else _to_multiple(number, wide_power(10, -places))
+
+
+def _to_multiple(number: i32, unit: i32) -> i32:
+    count, rest = divmod(number, unit)
+    return unit * (count + (rest + count % 2 > unit - rest))
+
+
+@inline
+def total(items: Any, start: Any) -> Any:
+    """`sum`, of anything but ints."""
+    result = start
+    for item in items:
+        result = result + item
+    return result
+
+
 def parse_int(text: str) -> int:
     figures = text.strip()
     sign = -1 if figures.startswith("-") else 1

@@ -1,20 +1,66 @@
 """`random`. It makes the draws that CPython would, if its `random()` were the calculator's."""
 
+import math
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from retrobuild.api import chance
 from retrobuild.api.chance import shuffle
 from retrobuild.api.directives import inline
+from retrobuild.compiler.library.float_unit import float_random
+from retrobuild.compiler.library.internals import may_be_float
 
-__all__ = ["choice", "choices", "randint", "randrange", "sample", "seed", "shuffle"]
+__all__ = [
+    "choice",
+    "choices",
+    "gauss",
+    "randint",
+    "random",
+    "randrange",
+    "sample",
+    "seed",
+    "shuffle",
+    "uniform",
+]
 
 T = TypeVar("T")
+
+# `gauss` makes two numbers at a time.
+_has_spare = False
+_spare = 0.0
 
 
 def seed(a: int | None = None) -> None:
     """The checker handles this itself, since it depends on whether the build has a seed."""
     chance.seed(a or 0)
+
+
+@inline
+def restart(number: int) -> None:
+    global _has_spare
+    _has_spare = False
+    chance.seed(number)
+
+
+@inline
+def random() -> float:
+    return float_random()
+
+
+@inline
+def uniform(a: float, b: float) -> float:
+    return a + (b - a) * random()
+
+
+def gauss(mu: float = 0.0, sigma: float = 1.0) -> float:
+    global _has_spare, _spare
+    deviation = _spare
+    if not _has_spare:
+        angle = random() * math.tau
+        radius = math.sqrt(-2.0 * math.log(1.0 - random()))
+        deviation, _spare = math.cos(angle) * radius, math.sin(angle) * radius
+    _has_spare = not _has_spare
+    return mu + deviation * sigma
 
 
 @inline
@@ -40,23 +86,32 @@ def choice(seq: Sequence[T]) -> T:
 
 
 @inline
-def choices(population: Sequence[T], weights: object = None, *, k: int = 1) -> list[T]:
-    if weights is None:
+def choices(
+    population: Sequence[T], weights: Any = None, *, cum_weights: Any = None, k: int = 1
+) -> list[T]:
+    if weights is None and cum_weights is None:
         return [choice(population) for _ in range(k)]
-    return _by_weight(population, weights, k)  # type: ignore[arg-type]
+    assert weights is None or cum_weights is None, "BAD WEIGHTS"
+    ends = list(cum_weights) if weights is None else _running_totals(list(weights))
+    assert len(ends) == len(population), (
+        "BAD LENGTH",
+        ValueError,
+        "The number of weights does not match the population",
+    )
+    return [population[_weighted_place(ends)] for _ in range(k)]
 
 
-@inline
-def _by_weight(population: Sequence[T], weights: Sequence[T], k: int) -> list[T]:
-    shares: list[int] = list(weights)  # type: ignore[arg-type]
-    assert len(shares) == len(population), "BAD LENGTH"
-    return [population[_weighted_place(shares)] for _ in range(k)]
+def _running_totals(shares: Any) -> Any:
+    for place in range(1, len(shares)):
+        shares[place] += shares[place - 1]
+    return shares
 
 
-def _weighted_place(shares: list[int]) -> int:
-    left, place = _below(sum(shares)), 0
-    while left >= shares[place]:
-        left -= shares[place]
+def _weighted_place(ends: Any) -> int:
+    total, place = ends[-1], 0
+    assert total > 0, ("EMPTY RANGE", ValueError, "Total of weights must be greater than zero")
+    drawn = random() * total if may_be_float(total) else chance.randint(0, total - 1)
+    while place < len(ends) - 1 and drawn >= ends[place]:
         place += 1
     return place
 

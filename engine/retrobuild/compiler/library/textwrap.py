@@ -73,7 +73,7 @@ def _spaced(text: str, replaces: bool) -> str:
 
 
 def _lines(text: str, width: int, indents: Any, options: Any) -> Iterator[str]:
-    """A line runs from `start` to `cut`. Its last chunk starts at `last`; the next ends at `end`."""
+    """A line runs from `start` to `cut`. `last` starts its last chunk, and `end` ends the next."""
     assert width > 0, ("BAD WIDTH", ValueError, "invalid width (must be > 0)")
     breaks_words, drops_spaces, at_hyphens = options
     margin, is_first = indents[0], True
@@ -109,9 +109,9 @@ def _chunk_end(text: str, start: int, at_hyphens: bool) -> int:
         if at_hyphens and text[place] == "-":
             if dashes := _dash_length(text, place):
                 return place if place > start else place + dashes
-            if place > start and _has_two_letters(text, place, -1):
-                if _has_two_letters(text, place, 1):
-                    return place + 1
+            follows_word = place > start and _has_two_letters(text, place, -1)
+            if follows_word and _has_two_letters(text, place, 1):
+                return place + 1
         place += 1
     return place
 
@@ -183,12 +183,3 @@ def indent(text: str, prefix: str, predicate: Any = None) -> str:
         prefix + line if (not line.isspace() if predicate is None else predicate(line)) else line
         for line in text.splitlines(True)
     )
-
-
-FOLDED: dict[object, Any] = {
-    dedent: textwrap.dedent,
-    fill: textwrap.fill,
-    indent: textwrap.indent,
-    shorten: textwrap.shorten,
-}
-"""With constant arguments, Python's own does the work during the build."""

@@ -115,7 +115,7 @@ class Builder:
     def hold(self, expression: ir.Expression) -> ir.Expression:
         """The value as it is now, in a form that is cheap to repeat."""
         match expression:
-            case ir.Constant() | ir.TextConstant() | ir.Existing():
+            case ir.Constant() | ir.TextConstant() | ir.RealConstant() | ir.Existing():
                 return expression
             case ir.Read(variable) if variable in self.disposable:
                 return expression

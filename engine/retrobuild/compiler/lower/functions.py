@@ -157,6 +157,9 @@ class _Walker(Builder):
                 return lists.new(self, type, lists.listed([self.value(each) for each in items]))
             case tree.Call() | tree.Intrinsic():
                 return self._call(node)
+            case tree.Apply(type, name, arguments, is_partial):
+                (result,), given = layout.shape(type), layout.joined(map(self.value, arguments))
+                return Flat(type, (ir.Apply(name, given, is_partial, result),))
         return Flat(node.type, self.storage.constant(node, self.span))
 
     def _operation(self, node: tree.Operation) -> Lowered:

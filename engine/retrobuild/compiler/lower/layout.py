@@ -33,6 +33,8 @@ def shape(type: Type) -> tuple[ir.Type, ...]:
     match type:
         case types.IntType():
             return (type.bounds,)
+        case types.FloatType():
+            return type.parts
         case types.BoolType():
             return (ir.BOOL,)
         case types.StrType():
@@ -40,7 +42,7 @@ def shape(type: Type) -> tuple[ir.Type, ...]:
         case types.EnumType():
             numbers = type.numbers.values() or [0]
             return (ir.Int(min(numbers), max(numbers)),)
-        case types.TupleType() | types.CallableType() | types.ExceptionType():
+        case _ if isinstance(type, types.Product):
             return tuple(part for item in type.items for part in shape(item))
         case types.OptionalType():
             return (ir.BOOL, *shape(type.inner))

@@ -1,5 +1,6 @@
 """What exists before the program starts: constants, globals, and objects from the build."""
 
+import struct
 from collections.abc import Mapping
 
 from retrobuild.compiler import ir, tree
@@ -37,6 +38,8 @@ class Storage:
                 return (ir.TextConstant(text, node.span or span),)
             case tree.Constant(_, int(number)):
                 return (ir.Constant(number),)
+            case tree.Constant(types.FloatType() as type, float(number)):
+                return _float(number, type)
             case tree.Existing():
                 return (ir.Existing(self._site(node.object)),)
             case tree.Convert():
@@ -62,8 +65,10 @@ class Storage:
         match type:
             case types.OptionalType():
                 return (make.FALSE, *self._blank(type.inner, span))
-            case types.TupleType() | types.CallableType() | types.ExceptionType():
+            case _ if isinstance(type, types.Product):
                 return tuple(part for item in type.items for part in self._blank(item, span))
+            case types.FloatType():
+                return _float(0.0, type)
             case types.StrType():
                 return (ir.TextConstant("", span),)
             case types.ContainerType():
@@ -91,7 +96,7 @@ class Storage:
             site.initial = self._columns(stored) or ((),) * len(site.columns)
         return self._sites[stored]
 
-    def _columns(self, stored: tree.Static) -> tuple[tuple[int | str | ir.Site, ...], ...]:
+    def _columns(self, stored: tree.Static) -> tuple[tuple[ir.Datum | ir.Site, ...], ...]:
         if isinstance(stored.contents, bytes):
             return (tuple(stored.contents),)
         values = [self.constant(each, stored.span) for each in stored.contents]
@@ -100,7 +105,7 @@ class Storage:
             return tuple((_stored(part),) for part in parts)
         return tuple(zip(*(map(_stored, parts or [make.ZERO]) for parts in values)))
 
-    def _initial(self, node: tree.Expression, span: Span) -> list[int | str | ir.Site]:
+    def _initial(self, node: tree.Expression, span: Span) -> list[ir.Datum | ir.Site]:
         return [_stored(part) for part in self.constant(node, span)]
 
 
@@ -110,6 +115,12 @@ def new_variables(name: str, type: Type) -> tuple[ir.Variable, ...]:
     return tuple(map(ir.Variable, names, shape))
 
 
-def _stored(part: ir.Expression) -> int | str | ir.Site:
-    assert isinstance(part, ir.Constant | ir.TextConstant | ir.Existing)
+def _float(number: float, type: types.FloatType) -> Parts:
+    if type.parts == (ir.REAL,):
+        return (ir.RealConstant(repr(number)),)
+    return tuple(map(ir.Constant, struct.unpack("<4H", struct.pack("<d", number))))
+
+
+def _stored(part: ir.Expression) -> ir.Datum | ir.Site:
+    assert isinstance(part, ir.Constant | ir.TextConstant | ir.RealConstant | ir.Existing)
     return part.site if isinstance(part, ir.Existing) else part.value

@@ -157,11 +157,10 @@ def _table_item(node: ir.Item) -> ir.Expression:
     items: tuple[Any, ...] = node.place.initial or ()
     index = node.index
     if type(index) is ir.Constant and 0 <= index.value < len(items):
-        item = items[index.value]
-        return ir.TextConstant(item, node.place.span) if type(item) is str else ir.Constant(item)
+        return make.constant(items[index.value], node.place.span)
     if (
         len(items) < 2
-        or type(items[0]) is str
+        or type(items[0]) in (str, float)
         or abs(step := items[1] - items[0]) not in _CHEAP_STEPS
     ):
         return node

@@ -78,7 +78,7 @@ class _Propagator:
             if effects.is_local(variable):
                 self._known[variable] = promised(value, variable.type)
                 self._copies.setdefault(value.variable, []).append(variable)
-        elif type(value) is ir.Constant or (
+        elif type(value) in (ir.Constant, ir.RealConstant) or (
             type(value) is ir.TextConstant and len(value.value) <= LONGEST_REPEATED_TEXT
         ):
             self._known[variable] = value

@@ -27,8 +27,8 @@ def simplify(program: ir.Program) -> ir.Program:
 
 
 def _constant(value: object, span: Span) -> ir.Expression:
-    assert isinstance(value, int | str)
-    return ir.TextConstant(value, span) if isinstance(value, str) else ir.Constant(int(value))
+    assert isinstance(value, ir.Datum)
+    return make.constant(value, span)
 
 
 def _is_by_field(node: Any) -> bool:

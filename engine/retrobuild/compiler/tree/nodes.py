@@ -50,7 +50,7 @@ class Expression:
 class Constant(Expression):
     """A number, a truth, an enum member's number, or a string."""
 
-    value: int | str
+    value: ir.Datum
     span: Span | None = None
     """Where a string was written, in case a machine lacks one of its characters."""
 
@@ -150,6 +150,15 @@ class Intrinsic(Expression):
     name: str
     arguments: tuple[Expression, ...]
     list_effect: ir.ListEffect
+
+
+@unique
+class Apply(Expression):
+    """An operation of one machine that only computes a value. A partial one may stop it."""
+
+    name: str
+    arguments: tuple[Expression, ...]
+    is_partial: bool
 
 
 # Statements

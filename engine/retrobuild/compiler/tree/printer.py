@@ -97,7 +97,7 @@ class _Printer:
                 return f" {operator} ".join(map(self._operand, operands))
             case tree.Operation(_, name, operands) | tree.Call(_, name, operands):
                 return f"{name}({self._values(operands)})"
-            case tree.Intrinsic(_, name, operands):
+            case tree.Intrinsic(_, name, operands) | tree.Apply(_, name, operands):
                 return f"machine.{name}({self._values(operands)})"
             case tree.IsInstance(_, record, classes):
                 return f"{self._operand(record)} is a {' or '.join(it.__name__ for it in classes)}"

@@ -16,6 +16,24 @@ class IntType:
 
 
 @dataclass(frozen=True)
+class FloatType:
+    parts: tuple[ir.Type, ...]
+    """How the machine holds one."""
+
+
+@dataclass(frozen=True)
+class NumberType:
+    """An int or a float, as after `total = 0; total += 0.5`. A float holds either exactly."""
+
+    float: FloatType
+
+    @property
+    def items(self) -> tuple["Type", ...]:
+        """Whether it is an int, and its value."""
+        return BOOL, self.float
+
+
+@dataclass(frozen=True)
 class BoolType:
     pass
 
@@ -188,6 +206,8 @@ class IteratorType:
 
 Type = (
     IntType
+    | FloatType
+    | NumberType
     | BoolType
     | NoneType
     | StrType
@@ -202,7 +222,7 @@ Type = (
     | NeverType
     | IteratorType
 )
-Product = TupleType | CallableType | ExceptionType
+Product = TupleType | NumberType | CallableType | ExceptionType
 """These are a fixed row of `items`."""
 
 INT = IntType("int", ir.I16)
@@ -222,6 +242,15 @@ def is_number(type: Type | None) -> bool:
     return isinstance(type, IntType | BoolType) or isinstance(type, EnumType) and type.is_int
 
 
+def is_real(type: Type | None) -> bool:
+    """Whether it is a number that may be a float."""
+    return isinstance(type, FloatType | NumberType)
+
+
+def is_numeric(type: Type | None) -> bool:
+    return is_number(type) or is_real(type)
+
+
 def is_wide(type: Type | None) -> bool:
     """Arithmetic on such a value is done in 32 bits."""
     return isinstance(type, IntType) and not type.bounds.within(ir.I16)
@@ -239,6 +268,10 @@ def describe(type: Type | None) -> str:
     match type:
         case IntType():
             return type.name
+        case FloatType():
+            return "float"
+        case NumberType():
+            return "int | float"
         case BoolType():
             return "bool"
         case StrType():

@@ -55,6 +55,8 @@ def _is_effect(node: Node) -> bool:
             return make.number_in(node.operands[1]) is None
         case tree.Operation():
             return node.operator in NEW_LISTS or node.operator in LIST_CHANGES
+        case tree.Apply():
+            return node.is_partial
         case tree.Assign():
             return not node.variable.is_fixed
         case tree.Statement():

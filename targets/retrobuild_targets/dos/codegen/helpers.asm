@@ -293,4 +293,4 @@ data stack_message
     db "Error: OUT OF STACK", 13, 10, "$"
 
 data divide_message
-    db "Error: DIVISION BY ZERO", 13, 10, "$"
+    db "ZeroDivisionError: DIVISION BY ZERO", 13, 10, "$"

@@ -47,10 +47,11 @@ def is_open(lengths: ir.Text, spare: int = SPARE_CHARACTERS) -> bool:
     return lengths.longest - lengths.shortest > spare
 
 
-def item_size(element: ir.Int | ir.Text) -> int:
+def item_size(element: ir.Type) -> int:
     """A string counts as its address on the heap."""
     if isinstance(element, ir.Text):
         return 2
+    assert isinstance(element, ir.Int)
     return 1 if element.within(ir.U8) else 4 if is_wide(element) else 2
 
 

@@ -101,7 +101,8 @@ class Unit:
 
     def failure(self, reason: str, span: Span | None) -> str:
         """The label of code that fails for this reason; given a span, it wants the line in AX."""
-        message = f"Error: {reason} ({PurePath(span.file).name}:" if span else f"Error: {reason}"
+        message = reason if ": " in reason else f"Error: {reason}"
+        message += f" ({PurePath(span.file).name}:" if span else ""
         if message not in self.failures:
             # DOS takes `$` for the end of a message.
             start = message.encode("ascii", "replace").replace(b"$", b"?")

@@ -185,8 +185,9 @@ class _Lines:
         for reason in reasons:
             self.jump("Goto ", None, span)
             self.jump("Lbl ", (reason,), span)
-            shown = (char if char in _REASON_CHARACTERS else "?" for char in reason.upper())
-            self._add(span, "Disp ", tree.String(tuple(spell(shown))))
+            for row in reason.upper().split(": ", 1):
+                shown = (char if char in _REASON_CHARACTERS else "?" for char in row)
+                self._add(span, "Disp ", tree.String(tuple(spell(shown))))
         if None in self._labels:
             self.jump("Lbl ", None, span)
         owned = chain(allocation.sharers("list"), allocation.sharers("string"))

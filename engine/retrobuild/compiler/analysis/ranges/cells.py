@@ -135,7 +135,7 @@ class Cells:
 
 def initial_value(key: Key) -> Interval | None:
     match key:
-        case ir.Variable(initial=int() | str() as value):
+        case ir.Variable(initial=int() | str() | float() as value):
             return _span((value,))
         case ir.ListVariable():
             return _span((len(key.initial or ()),))
@@ -148,7 +148,7 @@ def initial_value(key: Key) -> Interval | None:
     return None
 
 
-def _span(values: Iterable[int | str | ir.Site]) -> Interval | None:
+def _span(values: Iterable[ir.Datum | ir.Site]) -> Interval | None:
     sizes = [len(it) if type(it) is str else it for it in set(values)]
     numbers = [int(size) if isinstance(size, int) else 0 for size in sizes]
     return (min(numbers), max(numbers)) if numbers else None

@@ -10,9 +10,9 @@ from retrobuild.compiler.analysis.intervals import Interval
 from retrobuild.compiler.analysis.ranges.cells import Key, initial_value
 from retrobuild.compiler.analysis.ranges.flow import BodyNotes, Findings
 from retrobuild.compiler.analysis.ranges.values import Note, start_value
-from retrobuild.compiler.ir import walk
+from retrobuild.compiler.ir import make, walk
 
-_SELF_TYPED = (ir.Constant, ir.TextConstant)
+_SELF_TYPED = (ir.Constant, ir.TextConstant, ir.RealConstant)
 
 
 class Retyper:
@@ -55,8 +55,8 @@ class Retyper:
     def _start(self, variable: ir.Variable, function: ir.Function) -> ir.Assign:
         size, span = start_value(variable)[0], function.span
         is_text = isinstance(variable.type, ir.Text)
-        value = ir.TextConstant(" " * size, span) if is_text else ir.Constant(size)
-        return ir.Assign(self._variable(variable), value, span=span)
+        value = " " * size if is_text else 0.0 if variable.type == ir.REAL else size
+        return ir.Assign(self._variable(variable), make.constant(value, span), span=span)
 
     def _variable(self, old: ir.Variable) -> ir.Variable:
         if old not in self.variables:

@@ -257,8 +257,11 @@ class Evaluator:
             value = intervals.hull(value, of_nothing)
         return *value, series
 
-    def _constant(self, node: ir.TextConstant | ir.Existing) -> Note:
+    def _constant(self, node: ir.TextConstant | ir.RealConstant | ir.Existing) -> Note:
         return intervals.of(node.type)
+
+    def _apply(self, node: ir.Apply) -> Note:
+        return *intervals.of(node.type), *map(self.note, node.arguments)
 
     def _join(self, node: ir.Join) -> Note:
         parts = [self.note(part) for part in node.parts]
@@ -305,4 +308,6 @@ class Evaluator:
         ir.Digits: _digits,
         ir.Character: _character,
         ir.Code: _code,
+        ir.RealConstant: _constant,
+        ir.Apply: _apply,
     }

@@ -17,25 +17,27 @@ from retrobuild.compiler.check.operations import (
     dispatch,
     enums,
     exceptions,
+    floats,
     iteration,
     members,
     records,
     strings,
     subscripts,
 )
-from retrobuild.compiler.check.refusals import Refused, no_floats
-from retrobuild.compiler.library import prelude
+from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.library import float_text, float_unit, prelude
 from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ContainerType, ExceptionType, RecordType
 
 COMPUTED = "\0"
-"""Stands in a format for a width that is computed."""
+"""Stands in a format for a width or a precision that is computed."""
 _SPEC = re.compile(
     r"(?:(?P<fill>[^\0])?(?P<align>[<>^=]))?(?P<sign>[-+ ])?(?P<zero>0)?"
-    r"(?P<width>\d{1,3}|\0)?(?P<grouped>,)?(?:\.(?P<precision>\d{1,3}))?(?P<kind>[sdxXbo])?"
+    r"(?P<width>\d{1,3}|\0)?(?P<grouped>,)?(?:\.(?P<precision>\d{1,3}|\0))?(?P<kind>[sdxXboeEfFgG%])?"
 )
 _PADDERS = {"<": text_library.ljust, ">": text_library.rjust, "^": text_library.centred}
+_FLOAT_KINDS = (*"eEfFgG%",)
 _BASES = {"b": 2, "o": 8, "x": 16, "X": 16}
 
 
@@ -73,43 +75,68 @@ def formatted(b: Builder, operand: Operand, spec: str, width: Value | None) -> O
         return constants.fold(format, operand, Known(spec))
     if not spec:
         return show(b, operand)
-    if re.search(r"[efg%]$", spec):
-        raise no_floats()
     operand = b.present(operand)
     type = conversions.type_of(b, operand)
-    parsed = _SPEC.fullmatch(spec)
+    parsed = _SPEC.fullmatch(spec) if spec.count(COMPUTED) < 2 else None
+    if parsed and isinstance(type, types.NumberType) and parsed["kind"] not in _FLOAT_KINDS:
+        if parsed["kind"]:
+            return formatted(b, conversions.as_int(b, operand), spec, width)
+        if not parsed["precision"]:
+            number, width = conversions.as_value(b, operand), width and b.hold(width)
+            return floats.by_kind(b, number, lambda it: formatted(b, it, spec, width))
+        b.require(make.negate(floats.is_int(b, operand)), "BAD FORMAT", ValueError)
     if not parsed or not _suits(parsed, type):
         raise Refused(
             f"the format {spec.replace(COMPUTED, '{}')!r} is not supported for "
             f"{types.describe(type)}",
-            "use a fill, an alignment, a sign, a width, and d, x, X, o or b",
+            "use a fill, an alignment, a sign, a width, and d, x, X, o, b, e, f, g or %",
         )
     fill = parsed["fill"] or ("0" if parsed["zero"] else " ")
-    width = width or make.number(int(parsed["width"] or 0))
-    if not types.is_number(type):
+    precision = _field(parsed["precision"], width)
+    width = conversions.as_int(b, _field(parsed["width"] or "0", width))
+    if not types.is_numeric(type):
         text = show(b, operand)
         if parsed["precision"]:
-            ends = NOTHING, Known(int(parsed["precision"])), NOTHING
+            ends = NOTHING, precision, NOTHING
             text = subscripts.read(b, subscripts.Subscript(text, ends))
         return pad(b, text, width, fill, parsed["align"] or "<")
     if isinstance(operand, Value):
         b.unit.upcasts.used(operand, "__format__")
-    number = b.hold(conversions.as_number(b, operand, types.I32))
     if make.bounds(width).low < 0:  # Python reads the minus as the option for signs.
         width = make.operation("abs", types.INT, width)
-    return _formatted_number(b, number, parsed, b.hold(width), fill)
+    if not (types.is_real(type) or parsed["kind"] in _FLOAT_KINDS):
+        number = b.hold(conversions.as_number(b, operand, types.I32))
+        return _formatted_int(b, number, parsed, b.hold(width), fill)
+    number, width = b.hold(conversions.as_float(b, operand)), b.hold(width)
+    body = b.call(float_text.figures, number, Known(parsed["kind"] or ""), precision)
+    body = b.call(float_text.grouped, body) if parsed["grouped"] else body
+    is_negative = conversions.as_value(b, b.call(float_unit.float_is_negative, number))
+    return _signed(b, is_negative, body, parsed, width, fill)
 
 
-def _formatted_number(
+def _field(written: str | None, computed: Value | None) -> Operand:
+    return computed if computed and written == COMPUTED else Known(written and int(written))
+
+
+def _formatted_int(
     b: Builder, number: Value, spec: re.Match[str], width: Value, fill: str
 ) -> Operand:
-    align = spec["align"] or ("=" if spec["zero"] else ">")
-    plus = "" if spec["sign"] in (None, "-") else spec["sign"]
-    if not (plus or spec["grouped"] or spec["kind"] in _BASES or align == "="):
-        return pad(b, strings.digits(number), width, fill, align)
+    has_plus = spec["sign"] not in (None, "-")
+    if not (has_plus or spec["grouped"] or spec["kind"] in _BASES or _alignment(spec) == "="):
+        return pad(b, strings.digits(number), width, fill, _alignment(spec))
     body = unsigned(b, number, spec["kind"])
-    if spec["grouped"]:
-        body = b.call(prelude.grouped, body)
+    body = b.call(prelude.grouped, body) if spec["grouped"] else body
+    return _signed(b, make.compare("<", number, make.ZERO), body, spec, width, fill)
+
+
+def _alignment(spec: re.Match[str]) -> str:
+    return spec["align"] or ("=" if spec["zero"] else ">")
+
+
+def _signed(
+    b: Builder, is_negative: Value, body: Operand, spec: re.Match[str], width: Value, fill: str
+) -> Operand:
+    align, plus = _alignment(spec), "" if spec["sign"] in (None, "-") else spec["sign"]
 
     def signed(sign: str) -> Operand:
         if align != "=":
@@ -117,7 +144,6 @@ def _formatted_number(
         room = _less(width, len(sign))
         return concatenate(b, [Known(sign), pad(b, body, room, fill, ">")])
 
-    is_negative = make.compare("<", number, make.ZERO)
     return conversions.choose(b, is_negative, partial(signed, "-"), partial(signed, plus))
 
 
@@ -144,10 +170,14 @@ def unsigned(b: Builder, number: Value, kind: str | None) -> Operand:
 
 
 def _suits(spec: re.Match[str], type: types.Type) -> bool:
+    zeros_grouped = spec["grouped"] and (spec["zero"] or spec["fill"] == "0")
+    if types.is_real(type) or types.is_number(type) and spec["kind"] in _FLOAT_KINDS:
+        return not zeros_grouped and spec["kind"] in (None, *_FLOAT_KINDS)
     if types.is_number(type):
-        zeros_grouped = spec["grouped"] and (spec["zero"] or spec["fill"] == "0")
         for_text = spec["kind"] == "s" or spec["precision"]
-        return not for_text and not zeros_grouped and not (spec["grouped"] and spec["kind"])
+        return (
+            not for_text and not zeros_grouped and not (spec["grouped"] and spec["kind"] in _BASES)
+        )
     for_numbers = spec["sign"] or spec["grouped"] or spec["align"] == "="
     is_text = isinstance(type, types.StrType | types.EnumType)
     return is_text and not for_numbers and spec["kind"] in (None, "s")
@@ -185,6 +215,10 @@ def show(b: Builder, operand: Operand, *, as_repr: bool = False) -> Operand:
     match value.type:
         case types.IntType():
             return strings.digits(value)
+        case types.FloatType():
+            return b.call(float_text.shown, value)
+        case types.NumberType():
+            return floats.by_kind(b, value, partial(show, b))
         case types.StrType():
             return b.call(text_library.quoted, value) if as_repr else value
         case types.OptionalType():

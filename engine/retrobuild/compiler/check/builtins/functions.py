@@ -1,6 +1,5 @@
 """Python's built-in functions. `_COMPILERS`, at the end, says which function checks each."""
 
-import ast
 import dataclasses
 import functools
 import typing
@@ -15,11 +14,11 @@ from retrobuild.compiler.check.builtins import (
     constructors,
     formatting,
     internal,
+    numbers,
     reflection,
     sorting,
     system,
 )
-from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.arguments import bind, signature_of
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
@@ -30,12 +29,9 @@ from retrobuild.compiler.check.core.operands import (
     Partial,
     Value,
     all_plain,
-    is_text,
 )
 from retrobuild.compiler.check.definitions import purity
 from retrobuild.compiler.check.operations import (
-    arithmetic,
-    comparisons,
     constants,
     conversions,
     dispatch,
@@ -46,11 +42,11 @@ from retrobuild.compiler.check.operations import (
     sequences,
     strings,
 )
-from retrobuild.compiler.check.refusals import Refused, no_files, no_floats
-from retrobuild.compiler.library import iterators, prelude
+from retrobuild.compiler.check.refusals import Refused, no_complex, no_files
+from retrobuild.compiler.library import iterators
 from retrobuild.compiler.library.alphabet import MADE_BY_CHR, PRINTABLE_ASCII
 from retrobuild.compiler.tree import make, types
-from retrobuild.compiler.tree.types import ListType, TupleType, Type
+from retrobuild.compiler.tree.types import ListType, Type
 
 _ZERO, _ONE, _EMPTY = Known(0), Known(1), Known("")
 _CODE_POINT = types.IntType("a code point", ir.LENGTH)
@@ -88,8 +84,8 @@ def hints(b: Builder, function: object, expected: Type | None) -> Mapping[int | 
 
 def unknown(function: Any) -> Refused:
     name = getattr(function, "__name__", repr(function))
-    if any(function is each for each in (float, complex, round)):
-        return no_floats()
+    if function is complex:
+        return no_complex()
     if function is bytearray:
         return Refused("bytearray is not supported", "use a list[u8], with u8 from retrobuild")
     if function is open:
@@ -114,125 +110,13 @@ def call(
     expected: Type | None,
 ) -> Operand:
     if _is_width(function) and len(operands) == 1 and not keywords:
-        return conversions.coerce(b, _int(b, None, operands[0]), _width(b, function))
+        return conversions.coerce(b, numbers.to_int(b, None, operands[0]), _width(b, function))
     if function in _FOLDED and all_plain(*operands, *keywords.values()):
         with suppress(Refused) if b.catches() else nullcontext():
             return constants.fold(function, *operands, **keywords)
-    compiler = _COMPILERS.get(function, _int)
+    compiler = _COMPILERS.get(function, numbers.to_int)
     bind(function.__name__, signature_of(compiler), operands, keywords)
     return compiler(b, None if expected == types.NEVER else expected, *operands, **keywords)
-
-
-# Numbers
-
-
-def _abs(b: Builder, expected: Type | None, number: Operand, /) -> Operand:
-    type = arithmetic.width(b, expected, number)
-    b.promise(type.bounds)
-    return make.operation("abs", type, conversions.as_number(b, number, type))
-
-
-def _divmod(b: Builder, expected: Type | None, number: Operand, divisor: Operand, /) -> Operand:
-    number, divisor = b.keep(number), b.keep(divisor)
-    with b.watching(0):
-        quotient = arithmetic.on_numbers(b, "//", number, divisor, None)
-    return make.pack([quotient, arithmetic.on_numbers(b, "%", number, divisor, None)])
-
-
-def _pow(
-    b: Builder,
-    expected: Type | None,
-    base: Operand,
-    exponent: Operand,
-    mod: Operand | None = None,
-    /,
-) -> Operand:
-    if mod is None:
-        return arithmetic.binary(b, ast.Pow(), base, exponent, expected)
-    if types.is_wide(conversions.type_of(b, mod)):
-        raise Refused("this modulus may be too large to square", "keep it in an int")
-    return b.call(prelude.modular_power, base, exponent, mod)
-
-
-def _int(
-    b: Builder, expected: Type | None, value: Operand = _ZERO, /, base: Operand | None = None
-) -> Operand:
-    value = b.present(value)
-    if base:
-        b.promise(ir.I16)
-        return b.call(prelude.parse_in_base, value, base)
-    if is_text(value):
-        b.promise(ir.I16)
-        return b.call(prelude.parse_int, value)
-    number = conversions.as_number(b, value, types.I32)
-    if isinstance(value, Known):
-        return Known(int(value.constant), value.type if types.is_wide(value.type) else None)
-    return make.operation("int", number.type, number)
-
-
-def _randint(b: Builder, expected: Type | None, low: Operand, high: Operand) -> Operand:
-    """No analysis can see into a machine's generator, so the result's range is stated here."""
-    ends = [conversions.coerce(b, each, types.INT) for each in (low, high)]
-    if make.bounds(ends[0]).low > make.bounds(ends[1]).high:
-        raise Refused("this always fails: the low end is above the high end", "swap them")
-    drawn = conversions.as_int(b, b.call(randint, *ends))
-    return b.perform(make.operation("between", types.INT, drawn, *ends), "drawn")
-
-
-def _bool(b: Builder, expected: Type | None, value: Operand = _ZERO, /) -> Operand:
-    return dispatch.truth(b, value)
-
-
-def _extreme(operator: Literal["min", "max"]) -> Callable[..., Operand]:
-    def compiler(
-        b: Builder,
-        expected: Type | None,
-        first: Operand,
-        /,
-        *others: Operand,
-        key: Operand = NOTHING,
-        default: Operand | None = None,
-    ) -> Operand:
-        ranking = sorting.key_function(b, key)
-        items = [b.present(each) for each in (first, *others)]
-        if (
-            not others
-            and isinstance(first, Value)
-            and isinstance(first.type, TupleType)
-            and first.type.items
-        ):
-            items = [*make.unpack(first)]
-        elif not others:
-            return comparisons.extreme(b, operator, first, ranking, default)
-        type = unification.common_type_of([conversions.type_of(b, item) for item in items])
-        if ranking or not types.is_number(type):
-            row = conversions.new_list(b, items, types.list_of(type, "tuple"))
-            return comparisons.extreme(b, operator, row, ranking, None)
-        type = types.I32 if types.is_wide(expected) and type == types.INT else type
-        best, *rest = (conversions.coerce(b, item, type) for item in items)
-        for other in rest:
-            best = make.arithmetic(operator, best, other, type)
-        return best
-
-    return compiler
-
-
-def _sum(b: Builder, expected: Type | None, items: Operand, /, start: Operand = _ZERO) -> Operand:
-    start = b.keep(start)
-    if isinstance(conversions.type_of(b, start), ListType):
-        raise Refused("sum adds only numbers", "use [item for row in rows for item in row]")
-    type = arithmetic.width(b, expected, start)
-    if start is _ZERO:
-        total = reductions.total(b, items, type)
-        b.promise(make.bounds(total))
-        return total
-    items = iteration.as_iterator(b, items)
-    type = types.I32 if types.is_wide(items.type.item) else type
-    total = reductions.total(b, items, types.I32)
-    b.promise(type.bounds)
-    result = make.arithmetic("+", conversions.as_number(b, start, type), total, type)
-    # With nothing to add, the start itself is the result, even if it is a bool.
-    return b.unit.upcasts.stands_for(result, conversions.coerce(b, start, type))
 
 
 # Strings
@@ -295,7 +179,7 @@ def _input(b: Builder, expected: Type | None, prompt: Operand = _EMPTY, /) -> Op
 def _len(b: Builder, expected: Type | None, items: Operand, /) -> Operand:
     items = b.present(items)
     if method := members.special_method(items, "__len__"):
-        return _int(b, None, b.apply(method))
+        return numbers.to_int(b, None, b.apply(method))
     match items:
         case Known():
             purity.require(b.modules, items.constant, "__len__")
@@ -424,44 +308,36 @@ def _partial(
 
 
 _COMPILERS: dict[Any, Callable[..., Operand]] = {
-    abs: _abs,
     all: _test("all"),
     any: _test("any"),
     bin: _in_base("b"),
-    bool: _bool,
     chr: _chr,
-    divmod: _divmod,
     enumerate: _enumerate,
     filter: _filter,
     format: _format,
     hex: _in_base("x"),
     input: _input,
-    int: _int,
     iter: _iter,
     len: _len,
     list: _collector("list"),
     map: _map,
-    max: _extreme("max"),
-    min: _extreme("min"),
     next: _next,
     oct: _in_base("o"),
     ord: _ord,
-    pow: _pow,
-    randint: _randint,
     range: _range,
     repr: _repr,
     reversed: _reversed,
     sorted: _sorted,
     str: _str,
-    sum: _sum,
     tuple: _collector("tuple"),
     zip: _zip,
     dataclasses.replace: _replace,
     functools.partial: _partial,
+    **numbers.COMPILERS,
     **system.COMPILERS,
     **reflection.COMPILERS,
     **internal.COMPILERS,
     **constructors.COMPILERS,
 }
 _IDENTITIES = set(map(id, _COMPILERS))
-_FOLDED = (abs, bool, chr, divmod, int, len, max, min, ord, range, str)
+_FOLDED = (abs, bool, chr, divmod, float, int, len, max, min, ord, range, round, str)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from retrobuild.compiler import tree
+from retrobuild.compiler import ir, tree
 from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.builtins import formatting
 from retrobuild.compiler.check.core import unification
@@ -42,6 +42,8 @@ from retrobuild.compiler.tree.types import (
     TupleType,
     Type,
 )
+
+_WORDS = TupleType((types.IntType("u16", ir.U16),) * 4)
 
 
 def _value(b: Builder, operand: Operand) -> Value:
@@ -255,6 +257,19 @@ def _memo(b: Builder, expected: Type | None, value: Value, name: Known) -> Opera
 
 COMPILERS: dict[Any, Callable[..., Operand]] = {
     internals.catches: lambda b, expected, cls: Known(b.is_caught(cls.constant)),
+    internals.may_be_float: lambda b, expected, number: Known(
+        types.is_real(conversions.type_of(b, number))
+    ),
+    internals.words_of: lambda b, expected, number: make.convert(
+        conversions.as_float(b, number), _WORDS
+    ),
+    internals.from_words: lambda b, expected, *words: make.convert(
+        conversions.coerce(
+            b, make.pack([conversions.as_number(b, it, types.I32) for it in words]), _WORDS
+        ),
+        b.unit.float,
+    ),
+    internals.is_constant: lambda b, expected, value: Known(isinstance(value, Known)),
     internals.entries: lambda b, expected, container: containers.entries(_value(b, container)),
     internals.hashable: _hashable,
     internals.viewed: _viewed,

@@ -29,7 +29,7 @@ from retrobuild.compiler.check.operations import (
     tables,
 )
 from retrobuild.compiler.check.refusals import Refused
-from retrobuild.compiler.library import prelude
+from retrobuild.compiler.library import float_operators, prelude
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ListType, Type
 
@@ -71,8 +71,10 @@ def call(
         return result
     elif is_text(receiver):
         available = text_methods.METHODS
-    elif types.is_number(kind := conversions.type_of(b, receiver)):
-        available = _NUMBER_METHODS
+    elif types.is_numeric(kind := conversions.type_of(b, receiver)):
+        available = (
+            {"is_integer": float_operators.is_integer} if types.is_real(kind) else _NUMBER_METHODS
+        )
         if name not in available:
             raise Refused(f"{types.describe(kind)} has no method {name} here", "use operators")
     else:

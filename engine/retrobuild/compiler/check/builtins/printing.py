@@ -15,8 +15,9 @@ from retrobuild.compiler.check.core.operands import (
     is_none,
 )
 from retrobuild.compiler.check.definitions import classes
-from retrobuild.compiler.check.operations import conversions, iteration, members, reductions
+from retrobuild.compiler.check.operations import conversions, floats, iteration, members, reductions
 from retrobuild.compiler.check.refusals import Refused
+from retrobuild.compiler.library import float_unit
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import StrType, TupleType
 
@@ -116,6 +117,11 @@ def _print_alone(b: Builder, operand: Operand) -> Operand:
             _print_alone(b, make.content(value))
         with b.when(make.negate(make.has_value(value))):
             return _print_alone(b, NOTHING)
+    if isinstance(operand, Value) and isinstance(type, types.NumberType):
+        return floats.by_kind(b, operand, partial(_print_alone, b))
+    if isinstance(type, types.FloatType):
+        b.unit.upcasts.used(operand := conversions.as_value(b, operand), "__str__")
+        return b.call(float_unit.print_float, operand)
     is_upcast = (
         isinstance(operand, Known) and operand.type and operand.constant.__class__ is not int
     )

@@ -17,6 +17,7 @@ from retrobuild.compiler.check.operations import (
     conversions,
     dispatch,
     exceptions,
+    floats,
     members,
 )
 from retrobuild.compiler.check.refusals import Refused
@@ -65,6 +66,10 @@ def _by_class(b: Builder, operand: Operand, answer: Callable[[type], object]) ->
             if_present = partial(_by_class, b, make.content(value), answer)
             if_none = Known(answer(type(None)))
             return conversions.choose(b, make.has_value(value), if_present, lambda: if_none)
+        case types.NumberType():
+            if_int, if_float = (partial(Known, answer(cls)) for cls in (int, float))
+            is_int = floats.is_int(b, value) if answer(int) != answer(float) else make.TRUE
+            return conversions.choose(b, is_int, if_int, if_float)
         case RecordType() | ContainerType():
             return dispatch.by_class(b, value, answer, lambda _, cls: Known(answer(cls)))
         case ExceptionType():
@@ -126,7 +131,13 @@ def _callable(b: Builder, expected: Type | None, value: Operand, /) -> Operand:
     return _by_class(b, value, lambda cls: "__call__" in dir(cls))
 
 
-_SIMPLE: dict[type, type] = {IntType: int, BoolType: bool, StrType: str, NoneType: type(None)}
+_SIMPLE: dict[type, type] = {
+    IntType: int,
+    types.FloatType: float,
+    BoolType: bool,
+    StrType: str,
+    NoneType: type(None),
+}
 COMPILERS: dict[Any, Callable[..., Operand]] = {
     callable: _callable,
     getattr: _getattr,

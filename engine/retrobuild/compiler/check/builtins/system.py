@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from retrobuild.api import chance
 from retrobuild.api.system import pause
 from retrobuild.compiler import ir
 from retrobuild.compiler.check.builtins import formatting, printing
@@ -47,6 +46,8 @@ def _sleep(b: Builder, expected: Type | None, seconds: Operand, /) -> Operand:
         if not 0 <= seconds.constant * _TICKS_A_SECOND <= ir.I16.high:
             raise Refused("a sleep lasts from 0 seconds to half an hour", "use a loop for more")
         ticks = make.number(round(seconds.constant * _TICKS_A_SECOND))
+    elif types.is_real(conversions.type_of(b, seconds)):
+        ticks = conversions.as_int(b, b.call(time.ticks, seconds, Known(_TICKS_A_SECOND)))
     else:
         count = b.hold(conversions.as_int(b, seconds))
         b.require(make.compare(">=", count, make.ZERO), "BAD SLEEP", ValueError)
@@ -59,11 +60,11 @@ def _sleep(b: Builder, expected: Type | None, seconds: Operand, /) -> Operand:
 def _seed(b: Builder, expected: Type | None, a: Operand = NOTHING) -> Operand:
     """With no number, the game stays as unforeseeable as it was, unless the build has a seed."""
     if is_none(a):
-        return NOTHING if b.unit.options.seed is None else b.call(chance.seed, Known(0))
+        return NOTHING if b.unit.options.seed is None else b.call(random.restart, Known(0))
     number = b.hold(conversions.as_int(b, a))
     ends = make.compare(">=", number, make.ZERO), make.compare("<=", number, make.number(32767))
     b.require(make.both(*ends), "BAD SEED")
-    return b.call(chance.seed, number)
+    return b.call(random.restart, number)
 
 
 def _write(b: Builder, expected: Type | None, text: Operand, /) -> Operand:

@@ -10,7 +10,7 @@ from retrobuild.compiler.check.builtins import formatting
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Known, Operand, Value, is_text
 from retrobuild.compiler.check.operations import attributes, conversions, subscripts
-from retrobuild.compiler.check.refusals import Refused, no_floats
+from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.library import templates as at_run_time
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ListType, TupleType
@@ -57,26 +57,27 @@ def _percent_piece(b: Builder, part: re.Match[str], take: Callable[[], Operand])
     if part["text"] or part[0] == "%%":
         return Known(part["text"] or "%")
     flags, kind, spec, width = part["flags"], part["kind"], part["width"], None
-    if kind and kind in "eEfFgG":
-        raise no_floats()
-    if not kind or kind not in ("srcdiuxXo" if part["precision"] is None else "sr"):
+    if not kind or kind not in "sreEfFgG" + "cdiuxXo" * (part["precision"] is None):
         raise Refused(f"the format {part[0]!r} is not supported", "use an f-string")
     if spec == "*":
         spec, width = formatting.COMPUTED, b.hold(conversions.as_int(b, take()))
         b.require(make.compare(">=", width, make.ZERO), "BAD WIDTH")
     item, align = take(), "<" if "-" in flags else ">"
+    precision = f".{part['precision'][1:] or 0}" if part["precision"] else ""
     if kind in "src":
         if kind == "c" and not is_text(item):
             item = b.apply(Known(chr), [item])
-        precision = f".{part['precision'][1:] or 0}" if part["precision"] else ""
         text = formatting.show(b, item, as_repr=kind == "r")
         return formatting.formatted(b, text, f"{align}{spec}{precision}", width)
-    if not types.is_number(types.without_none(conversions.type_of(b, item))):
+    if not types.is_numeric(types.without_none(conversions.type_of(b, item))):
         raise _fails(f"%{kind} format: a number is required")
-    number = b.apply(Known(int), [item])
+    item = conversions.as_int(b, item) if kind in "xXo" and isinstance(item, Value) else item
+    number = b.apply(Known(float if kind in "eEfFgG" else int), [item])
     sign = "+" if "+" in flags else " " if " " in flags else ""
     layout = f"{sign}0" if "0" in flags and align == ">" else f"{align}{sign}"
-    return formatting.formatted(b, number, f"{layout}{spec}{'d' if kind in 'iu' else kind}", width)
+    return formatting.formatted(
+        b, number, f"{layout}{spec}{precision}{'d' if kind in 'iu' else kind}", width
+    )
 
 
 def _widest(b: Builder, item: Operand) -> types.Type:

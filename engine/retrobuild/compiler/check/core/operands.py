@@ -123,7 +123,7 @@ class Scope:
 NOTHING = Known(None)
 _DICTS: tuple[dict[int, int], ...] = {}, OrderedDict()
 VIEWS = frozenset(type(view) for it in _DICTS for view in (it.keys(), it.values(), it.items()))
-_ATOMS = frozenset({int, bool, str, bytes, range, type(None)})
+_ATOMS = frozenset({int, float, bool, str, bytes, range, type(None)})
 
 
 def truth_value(answer: Value) -> Operand:
@@ -167,7 +167,7 @@ def _leaves(nested: object) -> Iterable[object]:
 def is_immutable(constant: object) -> bool:
     if type(constant) is tuple or type(constant) in VIEWS:
         return all(map(is_immutable, _leaves(constant)))
-    return constant is None or isinstance(constant, int | str | bytes | range | Enum)
+    return constant is None or isinstance(constant, int | float | str | bytes | range | Enum)
 
 
 def is_plain(constant: Any) -> bool:

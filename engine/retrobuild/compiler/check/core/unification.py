@@ -15,9 +15,11 @@ from retrobuild.compiler.tree.types import (
     CallableType,
     ContainerType,
     ExceptionType,
+    FloatType,
     IntType,
     ListType,
     NoneType,
+    NumberType,
     OptionalType,
     RecordType,
     StrType,
@@ -218,6 +220,9 @@ def widened(known: Type, found: Type) -> Type:
             return ExceptionType(tuple(dict.fromkeys(known.classes + found.classes)), state)
         case _ if types.is_number(known) and types.is_number(found):
             return known if isinstance(known, IntType) or known == found else _wider_int(found)
+        case _ if types.is_numeric(known) and types.is_numeric(found):
+            is_kept = isinstance(known, NumberType) or known == found
+            return known if is_kept else _int_or_float(known, found)
     return known
 
 
@@ -234,6 +239,11 @@ def _items_of(row: Type) -> Sequence[Type]:
 
 def _wider_int(*found: Type) -> Type:
     return types.I32 if any(map(types.is_wide, found)) else types.INT
+
+
+def _int_or_float(*found: Type) -> NumberType:
+    real = next(each for each in found if isinstance(each, FloatType | NumberType))
+    return real if isinstance(real, NumberType) else NumberType(real)
 
 
 def _more_alternatives(known: CallableType, found: CallableType) -> CallableType:
@@ -254,6 +264,8 @@ def common_type(first: Type, second: Type) -> Type:
         return for_variable(first)
     if types.is_number(first) and types.is_number(second):
         return _wider_int(first, second)
+    if types.is_numeric(first) and types.is_numeric(second):
+        return _int_or_float(first, second)
     match first, second:
         case (NoneType(), other) | (other, NoneType()):
             return types.or_none(for_variable(other))

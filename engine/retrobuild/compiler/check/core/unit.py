@@ -65,7 +65,8 @@ class Unit:
     def __init__(self, modules: Modules, options: Options, inference: Inference) -> None:
         self.modules = modules
         self.game = modules.game
-        self.annotations = Annotations(self.game.modules, self.game.trees, inference)
+        self.float = types.FloatType(modules.target.float_parts)
+        self.annotations = Annotations(self.game.modules, self.game.trees, inference, self.float)
         self.options = options
         self.inference = inference
         self.upcasts = Upcasts()

@@ -52,7 +52,9 @@ class Annotations:
         game_modules: Iterable[ModuleType],
         trees: Mapping[str, ast.Module],
         inference: Inference,
+        float: types.FloatType,
     ) -> None:
+        self._float = float
         self._trees = trees
         self._inference = inference
         self._declarations: dict[int, Mapping[str, object]] = {}
@@ -111,6 +113,8 @@ class Annotations:
         if origin in (typing.Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
             inner = self.resolve(arguments[arguments[0] is NoneType], module)
             return inner and types.or_none(inner)
+        if hint is float:  # In a game it allows an int too, so it settles nothing.
+            return None if module.get("__file__") in self._trees else self._float
         if hint is bytes:
             return types.list_of(types.U8, "bytes")
         if hint is typing.NoReturn:

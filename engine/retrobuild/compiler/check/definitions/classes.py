@@ -22,6 +22,8 @@ OPERATOR_METHODS: dict[type[ast.operator], str] = {
     ast.Add: "__add__",
     ast.Sub: "__sub__",
     ast.Mult: "__mul__",
+    ast.Div: "__truediv__",
+    ast.Pow: "__pow__",
     ast.FloorDiv: "__floordiv__",
     ast.Mod: "__mod__",
     ast.BitAnd: "__and__",
@@ -39,7 +41,7 @@ _OF_OBJECTS = {
     *ORDER_METHODS,
     *("__init__", "__post_init__", "__eq__", "__ne__", "__hash__", "__bool__", "__call__"),
     *("__len__", "__contains__", "__getitem__", "__setitem__", "__delitem__"),
-    *("__iter__", "__next__", "__reversed__"),
+    *("__iter__", "__next__", "__reversed__", "__abs__", "__int__", "__float__"),
 }
 # These only ever run during the build, where `purity` vets them.
 _OF_METACLASSES = {"__bool__", "__len__", "__getitem__", "__contains__", *TEXT_METHODS}

@@ -17,7 +17,7 @@ from retrobuild.compiler.load import Game
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.target import Target
 
-_REWRITTEN = ("copy", "functools", "string", "textwrap")
+_REWRITTEN = ("copy", "functools", "itertools", "math", "operator", "string", "textwrap")
 _ENGINE = Path(retrobuild.__file__).parent
 
 
@@ -107,6 +107,12 @@ class Modules:
             if (name := getattr(function, "__name__", "")) in ours.__all__:
                 return getattr(ours, name)
         return function
+
+    def original(self, function: FunctionType) -> Any:
+        """The standard library's function, if this is our version of one. Otherwise None."""
+        package, _, module = function.__module__.rpartition(".")
+        is_ours = package == "retrobuild.compiler.library" and module in _REWRITTEN
+        return getattr(import_module(module), function.__name__, None) if is_ours else None
 
     def signature(self, function: FunctionType) -> inspect.Signature:
         if function not in self._signatures:

@@ -87,6 +87,8 @@ def _bases(type: types.Type) -> Sequence[type]:
     match type:
         case types.IntType():
             return [int]
+        case types.FloatType():
+            return [float]
         case types.BoolType():
             return [bool]
         case types.StrType():

@@ -20,14 +20,15 @@ from retrobuild.compiler.check.definitions.classes import OPERATOR_METHODS
 from retrobuild.compiler.check.operations import (
     constants,
     conversions,
+    floats,
     iteration,
     members,
     sequences,
     strings,
 )
-from retrobuild.compiler.check.refusals import Refused, no_floats
+from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.ir.make import BINARY
-from retrobuild.compiler.library import prelude
+from retrobuild.compiler.library import float_unit, prelude
 from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.operators import Arithmetic
@@ -50,6 +51,7 @@ _UNARY: dict[type[ast.unaryop], Callable[[Any], Any]] = {
     ast.UAdd: operator.pos,
     ast.Invert: operator.inv,
 }
+_INEXACT: dict[str, Callable[[Any, Any], Any]] = {"/": operator.truediv, "**": operator.pow}
 _BITWISE = ("&", "|", "^")
 _LARGEST_FOLDED_COUNT = 1024
 
@@ -57,51 +59,57 @@ _LARGEST_FOLDED_COUNT = 1024
 def binary(
     b: Builder, kind: ast.operator, left: Operand, right: Operand, expected: Type | None = None
 ) -> Operand:
-    if isinstance(kind, ast.Div):
-        raise Refused("/ gives a float, and floats are not supported", "use //")
     if isinstance(kind, ast.MatMult):
         raise Refused("@ is not supported")
     symbol = _SYMBOLS.get(type(kind))
+    sign = symbol or ("/" if isinstance(kind, ast.Div) else "**")
     if (
         all_plain(left, right)
-        and not _is_huge(symbol, left, right)
-        and not _is_zero_divisor(b, symbol, right)
+        and not _is_huge(sign, left, right)
+        and not _is_zero_divisor(b, sign, right)
     ):
-        return constants.fold(BINARY[symbol] if symbol else operator.pow, left, right)
+        return constants.fold(BINARY[symbol] if symbol else _INEXACT[sign], left, right)
     if symbol == "|" and all(map(_names_classes, (left, right))):
         return constants.fold(operator.or_, left, right)
     if symbol == "%" and is_text(left):
         return b.apply(Method(left, "__mod__"), [right])
     first, second = conversions.type_of(b, left), conversions.type_of(b, right)
-    if types.is_number(first) and types.is_number(second):
+    if types.is_numeric(first) and types.is_numeric(second):
+        has_real = types.is_real(first) or types.is_real(second)
+        if sign in floats.OPERATORS and (has_real or sign == "/" or _is_reciprocal(sign, right)):
+            return floats.binary(b, sign, left, right)
         if symbol is None:
             return power(b, left, right, expected)
         if symbol in _BITWISE and first == second == types.BOOL:
             sides = conversions.as_value(b, left), conversions.as_value(b, right)
             return make.arithmetic(symbol, *sides, types.BOOL)
         return on_numbers(b, symbol, left, right, expected)
-    name = OPERATOR_METHODS.get(type(kind), "__pow__")
+    name = OPERATOR_METHODS.get(type(kind), "")
     for owner, found, way, other in (left, first, "", right), (right, second, "r", left):
-        if members.classes_of(found):
+        if name and members.classes_of(found):
             value = conversions.as_value(b, owner)
             if method := members.special_method(value, f"__{way}{name[2:]}"):
                 return b.apply(method, [other])
     if isinstance(first, TupleType | ListType):
         left = conversions.as_value(b, left)
         b.unit.upcasts.used(left, name)
-    if symbol == "*" and types.is_number(first):
+    if symbol == "*" and types.is_numeric(first):
         left, right, first, second = right, left, second, first
     match symbol, first, second:
         case "+", types.StrType(), types.StrType():
             return strings.join([conversions.as_text(b, each) for each in (left, right)])
-        case "*", types.StrType(), _ if types.is_number(second):
-            return b.call(text_library.repeated, left, right)
+        case "*", types.StrType(), _ if types.is_numeric(second):
+            return b.call(
+                text_library.repeated,
+                left,
+                conversions.as_int(b, right) if types.is_real(second) else right,
+            )
         case "+", ListType(), ListType() | TupleType():
             start = b.hold(conversions.as_value(b, left))
             with inference.blaming(first.contents, b.span):
                 rest = conversions.coerce(b, right, ListType(first.contents, first.kind))
             return sequences.derived(b, "concatenate", start, rest)
-        case "*", ListType() | TupleType(), _ if types.is_number(second):
+        case "*", ListType() | TupleType(), _ if types.is_numeric(second):
             items = iteration.as_sequence(b, left)
             return sequences.derived(b, "repeat", items, conversions.as_int(b, right))
         case "+", TupleType(), ListType(kind="tuple"):
@@ -111,7 +119,7 @@ def binary(
             halves = [make.unpack(conversions.as_value(b, each)) for each in (left, right)]
             return make.pack(halves[0] + halves[1])
     raise Refused(
-        f"cannot apply {symbol or '**'} to {types.describe(first)} and {types.describe(second)}",
+        f"cannot apply {sign} to {types.describe(first)} and {types.describe(second)}",
         "convert one side, with int(...) or str(...)",
     )
 
@@ -120,16 +128,25 @@ def _names_classes(operand: Operand) -> bool:
     return isinstance(operand, Known) and isinstance(operand.constant, type | UnionType)
 
 
-def _is_zero_divisor(b: Builder, symbol: str | None, right: Operand) -> bool:
-    is_zero = symbol in ("//", "%") and isinstance(right, Known) and right.constant == 0
+def _is_reciprocal(sign: str, exponent: Operand) -> bool:
+    """Whether it is a power of ints whose exponent is written with a minus."""
+    if sign != "**" or not isinstance(exponent, Value):
+        return sign == "**" and isinstance(exponent, Known) and exponent.constant < 0
+    return make.operator_of(exponent) == "negative"
+
+
+def _is_zero_divisor(b: Builder, symbol: str, right: Operand) -> bool:
+    is_zero = symbol in ("/", "//", "%") and isinstance(right, Known) and right.constant == 0
     return is_zero and b.is_caught(ZeroDivisionError)
 
 
-def _is_huge(symbol: str | None, *operands: Operand) -> bool:
+def _is_huge(symbol: str, *operands: Operand) -> bool:
     """Folding these could take the build for ever; compiled, they are refused or overflow."""
     constants = [each.constant for each in operands if isinstance(each, Known)]
+    if float in map(type, constants):
+        return False
     counts = [each for each in constants if isinstance(each, int)]
-    grows = symbol in (None, "<<") or (symbol == "*" and len(counts) == 1)
+    grows = symbol in ("**", "<<") or (symbol == "*" and len(counts) == 1)
     return grows and bool(counts) and counts[-1] > _LARGEST_FOLDED_COUNT
 
 
@@ -164,8 +181,6 @@ def power(b: Builder, base: Operand, exponent: Operand, expected: Type | None) -
     b.promise(type.bounds)
     factor, count = conversions.as_number(b, base, type), conversions.as_int(b, exponent)
     match make.number_in(factor), make.number_in(count):
-        case _, int(times) if times < 0:
-            raise no_floats()
         case _, 2 | 3 | 4 as times:
             product = factor = b.share(factor)
             for _ in range(times - 1):
@@ -185,6 +200,9 @@ def unary(b: Builder, kind: ast.unaryop, operand: Operand, expected: Type | None
         value = conversions.as_value(b, operand)
         if method := members.special_method(value, "__neg__"):
             return b.apply(method)
+    if types.is_real(conversions.type_of(b, operand)) and not isinstance(kind, ast.Invert):
+        is_minus = isinstance(kind, ast.USub)
+        return floats.unary(b, float_unit.float_negative, operand) if is_minus else operand
     wide = width(b, expected, operand)
     number = conversions.as_number(b, operand, wide)
     match kind:

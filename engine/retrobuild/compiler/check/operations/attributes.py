@@ -2,6 +2,7 @@
 
 import enum
 import inspect
+import itertools
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from enum import Enum
 from types import (
@@ -40,6 +41,7 @@ from retrobuild.compiler.check.operations import (
 )
 from retrobuild.compiler.check.refusals import AlreadyRefused, NoValue, Refused
 from retrobuild.compiler.library import dicts
+from retrobuild.compiler.library import itertools as itertools_library
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import (
     CallableType,
@@ -203,6 +205,8 @@ def _class_attribute(
         return Known(getattr(cls, name))
     if (cls, name) == (dict, "fromkeys"):
         return Known(dicts.from_keys)
+    if (cls, name) == (itertools.chain, "from_iterable"):
+        return Known(itertools_library.from_iterable)
     if not any(name in vars(base) for base in cls.__mro__):
         if fields is not None and b.unit.problems:  # The line that sets it may have been refused.
             raise AlreadyRefused

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Literal
 
-from retrobuild.compiler import tree
+from retrobuild.compiler import ir, tree
 from retrobuild.compiler.check.core import unification
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
@@ -22,6 +22,7 @@ from retrobuild.compiler.check.operations import (
     constants,
     conversions,
     dispatch,
+    floats,
     iteration,
     members,
     reductions,
@@ -67,7 +68,8 @@ def compare(b: Builder, symbol: Comparison, left: Operand, right: Operand) -> Va
 def side(b: Builder, operand: Operand) -> Value:
     """Comparing with a large constant is harmless, so it need not fit in an int."""
     if isinstance(operand, Known) and type(operand.constant) is int:
-        return conversions.coerce(b, operand, types.I32)
+        fits = ir.I32.low <= operand.constant <= ir.I32.high
+        return conversions.coerce(b, operand, types.I32 if fits else b.unit.float)
     return conversions.as_value(b, operand)
 
 
@@ -112,7 +114,7 @@ def _same_object(first: Value, second: Value) -> Value:
             return make.compare("==", make.unpack(first)[0], make.unpack(second)[0])
     has_identity = isinstance(first.type, types.EnumType | types.BoolType | ContainerType)
     if not (has_identity or isinstance(first.type, ListType) and first.type.kind == "list"):
-        if type(first.type) is not type(second.type) and not types.is_number(first.type):
+        if type(first.type) is not type(second.type) and not types.is_numeric(first.type):
             return make.FALSE
         raise Refused(f"`is` has no fixed meaning for {types.describe(first.type)}", "use ==")
     if not unification.could_be_same(first.type, second.type):
@@ -132,6 +134,8 @@ def _equal_values(b: Builder, left: Value, right: Value) -> Value:
     match left.type, right.type:
         case first, second if types.is_number(first) and types.is_number(second):
             return make.compare("==", left, right)
+        case first, second if types.is_numeric(first) and types.is_numeric(second):
+            return floats.compare(b, "==", left, right)
         case ((types.StrType() | types.EnumType()), _) if left.type == right.type:
             return make.compare("==", left, right)
         case TupleType(first), TupleType(second):
@@ -221,6 +225,8 @@ def order(b: Builder, symbol: Comparison, left: Value, right: Value) -> Value:
     match left.type, right.type:
         case first, second if types.is_number(first) and types.is_number(second):
             return make.compare(symbol, left, right)
+        case first, second if types.is_numeric(first) and types.is_numeric(second):
+            return floats.compare(b, symbol, left, right)
         case TupleType(), TupleType():
             return _order_items(b, symbol, make.unpack(b.hold(left)), make.unpack(b.hold(right)))
         case RecordType(cls=cls), RecordType() if _have_one_order(left.type, right.type):

@@ -29,7 +29,7 @@ from retrobuild.compiler.check.core.operands import (
 )
 from retrobuild.compiler.check.definitions import annotations, classes, families, purity
 from retrobuild.compiler.check.operations import containers, members
-from retrobuild.compiler.check.refusals import Refused, about, mismatch, no_floats
+from retrobuild.compiler.check.refusals import Refused, about, mismatch, no_complex
 from retrobuild.compiler.load.modules import Unsupported
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import (
@@ -60,8 +60,8 @@ def fold(function: Callable[..., Any], *given: Operand, **keywords: Operand) -> 
         raise Refused(
             f"this always fails: {error}", f"Python raises {type(error).__name__}"
         ) from None
-    if isinstance(result, float):
-        raise no_floats()
+    if isinstance(result, complex):
+        raise no_complex()
     is_wide = type(result) is int and any(types.is_wide(each.type) for each in known)
     is_pure = all_plain(*known) and any(each.is_pure for each in known) and is_immutable(result)
     return Known(result, types.I32 if is_wide else None, is_pure)
@@ -69,8 +69,8 @@ def fold(function: Callable[..., Any], *given: Operand, **keywords: Operand) -> 
 
 def operand_for(b: Builder, constant: object, declared: Type | None, name: str = "") -> Operand:
     """What can change at run time gets storage at once; the rest stays known."""
-    if isinstance(constant, bool):
-        return Known(constant)  # Even if it is declared as an int, it prints as a bool.
+    if isinstance(constant, bool | float):
+        return Known(constant)  # Even if it is declared as an int, it prints as what it is.
     if isinstance(constant, MethodType):
         return Partial(Known(constant.__func__), (operand_for(b, constant.__self__, None),))
     if type(constant) is partial:
@@ -141,8 +141,10 @@ def type_of(b: Builder, constant: Any, *, in_table: bool = False) -> Type:
             return unification.limited(types.TupleType(items))
         case _ if type(constant) in VIEWS:
             return types.list_of(_common_type(b, tuple(constant)), "Sequence")
-        case float() | complex():
-            raise no_floats()
+        case float():
+            return b.unit.float
+        case complex():
+            raise no_complex()
         case dict() | set() | frozenset() | collections.deque():
             return _container_type(b, [constant])
         case range():
@@ -228,6 +230,11 @@ def lift(b: Builder, constant: Any, type: Type, name: str = "") -> Value:
             if not type.bounds.low <= constant <= type.bounds.high:
                 raise _out_of_range(constant, type)
             return _kept_as(b, tree.Constant(type, int.__int__(constant)), constant)
+        case types.FloatType() if isinstance(constant, float):
+            return _kept_as(b, tree.Constant(type, float.__float__(constant)), constant)
+        case types.NumberType() if constant.__class__ in (int, float):
+            number = lift(b, fold(float, Known(constant)).constant, type.float)
+            return tree.Pack(type, (make.truth(isinstance(constant, int)), number))
         case types.BoolType() if isinstance(constant, bool):
             return make.truth(constant)
         case types.StrType() if isinstance(constant, str):
@@ -311,6 +318,8 @@ def _common_type(b: Builder, items: Sequence[Any]) -> Type | None:
             return types.list_of(_common_type(b, inner), "tuple")
         columns = [_common_type(b, column) for column in zip(*items)]
         return types.TupleType(tuple(column for column in columns if column))
+    if classes == {int, float}:
+        return types.NumberType(b.unit.float)
     return types.INT if int in classes else type_of(b, items[0], in_table=True) if items else None
 
 
@@ -385,7 +394,7 @@ def _fingerprint(constant: object) -> object:
     """Tells apart constants that are equal but of different classes, such as 1 and True."""
     if isinstance(constant, tuple):
         return tuple(map(_fingerprint, constant))
-    return type(constant), constant
+    return type(constant), repr(constant) if type(constant) is float else constant
 
 
 def _items(b: Builder, items: Sequence[Any], type: ListType, name: str) -> Sequence[Value] | bytes:
@@ -433,6 +442,8 @@ def in_fixed_order(items: Iterable[object]) -> list[object]:
             item = tuple(getattr(item, field.name) for field in dataclasses.fields(item))
         if isinstance(item, tuple | list):
             return f"({', '.join(map(text, item))})"
-        return next((base.__repr__(item) for base in (int, str) if isinstance(item, base)), "")
+        return next(
+            (base.__repr__(item) for base in (int, float, str) if isinstance(item, base)), ""
+        )
 
     return sorted(items, key=rank)

@@ -51,7 +51,7 @@ def record_class(
     if not keys or not all(type(key) is str for key in keys):
         return None
     remedy, found = Remedy("a dict is a record", frozenset(keys)), set(kinds)
-    mixes_bools = bool(found & {bool, types.BOOL} and found & {int, types.INT})
+    mixes_bools = bool(found & {bool, types.BOOL} and found & {int, types.INT, float, b.unit.float})
     if mixes_bools or b.unit.inference.knows(remedy):
         return fixed_keys(keys)
     if isinstance(contents, Inferred):

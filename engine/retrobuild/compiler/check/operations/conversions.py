@@ -17,6 +17,7 @@ from retrobuild.compiler.check.core.operands import (
     Operand,
     Partial,
     Value,
+    all_plain,
     is_none,
     is_optional,
 )
@@ -25,6 +26,7 @@ from retrobuild.compiler.check.flow import upcasts
 from retrobuild.compiler.check.inference import Inferred
 from retrobuild.compiler.check.operations import constants, members, sequences
 from retrobuild.compiler.check.refusals import AlreadyRefused, Mismatch, Refused, mismatch
+from retrobuild.compiler.library import float_unit
 from retrobuild.compiler.tree import make, types, walk
 from retrobuild.compiler.tree.types import (
     CallableType,
@@ -111,6 +113,12 @@ def as_number(b: Builder, operand: Operand, type: types.IntType) -> Value:
     """An operand of arithmetic, where a bool is simply 0 or 1. `type` limits constants only."""
     operand = b.present(operand)
     found = type_of(b, operand)
+    if isinstance(found, types.NumberType):
+        is_int, number = make.unpack(as_value(b, operand))
+        b.require(
+            is_int, "NOT AN INT", TypeError, "'float' object cannot be interpreted as an integer"
+        )
+        return as_value(b, b.call(float_unit.float_whole, number))
     if not types.is_number(found):
         raise mismatch(types.INT, found)
     if isinstance(operand, Known):
@@ -121,11 +129,29 @@ def as_number(b: Builder, operand: Operand, type: types.IntType) -> Value:
     return value if isinstance(found, types.IntType) else make.convert(value, types.INT)
 
 
+def as_float(b: Builder, operand: Operand) -> Value:
+    """Any number, as Python converts it for arithmetic with a float."""
+    operand = b.present(operand)
+    found = type_of(b, operand)
+    if not types.is_numeric(found):
+        raise mismatch(b.unit.float, found)
+    if isinstance(operand, Value) and (whole := make.number_in(operand)) is not None:
+        operand = Known(whole)
+    if all_plain(operand):
+        return constants.lift(b, constants.fold(float, operand).constant, b.unit.float)
+    if types.is_number(found):
+        return as_value(b, b.call(float_unit.float_of, as_number(b, operand, types.I32)))
+    value = as_value(b, operand)
+    return make.unpack(value)[1] if isinstance(found, types.NumberType) else value
+
+
 def as_text(b: Builder, operand: Operand) -> Value:
     return coerce(b, operand, types.STR)
 
 
 def coerce(b: Builder, operand: Operand, wanted: Type) -> Value:
+    if isinstance(wanted, types.FloatType) and type_of(b, operand) != wanted:
+        return as_float(b, operand)  # Only the library's places have a type that cannot widen.
     if isinstance(operand, Known):
         if isinstance(wanted, ListType) and wanted.element is None and operand.constant:
             _settle_by(wanted, type_of(b, operand))
@@ -139,6 +165,12 @@ def coerce(b: Builder, operand: Operand, wanted: Type) -> Value:
     match wanted, found:
         case types.OptionalType(), _:
             return _as_optional(b, operand, wanted)
+        case types.IntType(), types.NumberType():
+            return coerce(b, as_number(b, operand, wanted), wanted)
+        case types.NumberType(), _ if types.is_numeric(found) and found != wanted:
+            if types.is_number(found):  # It can no longer be traced to where it is shown.
+                b.unit.upcasts.used(operand := coerce(b, operand, types.I32), "__str__")
+            return tree.Pack(wanted, (make.truth(types.is_number(found)), as_float(b, operand)))
         case types.IntType(), _ if types.is_number(found):
             if not isinstance(found, types.IntType):
                 cls = members.class_of(found) or bool
@@ -267,7 +299,7 @@ def choose(
         yes = coerce(b, first, type)
     with b.capture(second_steps):
         no = coerce(b, second, type)
-    is_compound = isinstance(type, types.Product | types.OptionalType)
+    is_compound = isinstance(type, types.Product | types.OptionalType | types.FloatType)
     if not (first_steps or second_steps or is_compound):
         return make.choose(condition, yes, no)
     chosen = tree.Variable("chosen", type)

@@ -11,7 +11,7 @@ from retrobuild.compiler.check.core import callables
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import Known, Operand, Partial, Value
 from retrobuild.compiler.check.definitions import classes, purity
-from retrobuild.compiler.check.operations import conversions, members
+from retrobuild.compiler.check.operations import conversions, floats, members
 from retrobuild.compiler.check.refusals import NoValue
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ContainerType, ListType, RecordType, TupleType, Type
@@ -85,6 +85,8 @@ def truth(b: Builder, operand: Operand) -> Value:
             return make.FALSE
         case type if types.is_number(type):
             return make.compare("!=", value, make.ZERO)
+        case type if types.is_real(type):
+            return floats.compare(b, "!=", value, Known(0))
         case RecordType() | ContainerType():
             return truth(b, by_class(b, value, _truth_method, partial(_truth_of_object, b)))
     return make.TRUE

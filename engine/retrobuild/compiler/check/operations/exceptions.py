@@ -129,7 +129,7 @@ def raise_(b: Builder, exception: Value) -> None:
 
 def fault(b: Builder, reason: str, cls: type, message: Callable[[], Operand] | str) -> None:
     if not b.is_caught(cls):
-        b.fail(reason)
+        b.fail(f"{cls.__name__}: {reason}")
         return
     is_read = any(each.is_read and issubclass(cls, each.cls) for each in b.catches())
     text = (

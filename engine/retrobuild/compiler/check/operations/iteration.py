@@ -76,7 +76,7 @@ def _known_items(constant: object) -> Sequence[object]:
 def mixed_items(b: Builder, operand: Operand) -> Sequence[Operand]:
     """The items of a tuple, if they have no one type. Otherwise nothing."""
     if isinstance(operand, Known) and type(operand.constant) is tuple:
-        kinds = {type(each) for each in operand.constant} - {type(None)}
+        kinds = {int if type(it) is float else type(it) for it in operand.constant} - {type(None)}
         is_mixed = len(kinds) > 1 and kinds <= {int, str, bool}
         return list(map(Known, operand.constant)) if is_mixed else ()
     if not (isinstance(operand, Value) and isinstance(operand.type, TupleType)):
@@ -89,6 +89,7 @@ def _outline(type: Type) -> Hashable:
     inner = types.without_none(type)
     if isinstance(inner, TupleType):
         return tuple(map(_outline, inner.items))
+    inner = types.INT if types.is_real(inner) else inner
     return None if inner == types.NONE else inner.__class__.__name__
 
 

@@ -19,7 +19,7 @@ _STEADY_KEYS = "use @dataclass(frozen=True)"
 def check_keys(b: Builder, table: Collection[Any], sought: Operand | None = None) -> None:
     """We find a key by comparing, which is right only if equal keys always hash alike."""
     for key in table:
-        if type(key) not in (int, str):
+        if type(key) not in (int, float, str):
             _check_key(b, key)
             if key not in table:
                 raise Refused("one of these keys has been changed", _STEADY_KEYS)

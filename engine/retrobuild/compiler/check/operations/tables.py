@@ -65,7 +65,7 @@ def look_up(
     ):
         return InnerDict(table, sought)
     numbers = [number for each in candidates if (number := make.number_in(each)) is not None]
-    if not is_optional(sought) and len(numbers) == len(candidates):
+    if not (is_optional(sought) or types.is_real(sought.type)) and len(numbers) == len(candidates):
         places = range(min(numbers), max(numbers) + 1)
         if len(numbers) >= _DENSE_ENOUGH * len(places):
             by_number = dict(zip(numbers, entries))

@@ -167,7 +167,7 @@ def augmented(b: Builder, node: ast.AugAssign) -> None:
             store = partial(names.bind, b, names.meant(b, node.target, name))
     old = b.present(old)
     type = conversions.type_of(b, old)
-    in_place = f"__i{OPERATOR_METHODS.get(node.op.__class__, '__pow__')[2:]}"
+    in_place = f"__i{OPERATOR_METHODS.get(node.op.__class__, '')[2:]}"
     if method := members.special_method(old, in_place):
         callee, change = b.after([cast(Operand, method)], partial(b.required, node.value))
         store(b.apply(callee, [change]))

@@ -47,7 +47,7 @@ from retrobuild.compiler.check.operations import (
 from retrobuild.compiler.check.refusals import Mismatch, Refused, about
 from retrobuild.compiler.check.syntax import functions, generators, idioms
 from retrobuild.compiler.check.syntax.functions import Routine
-from retrobuild.compiler.library import iterators, prelude, textwrap
+from retrobuild.compiler.library import iterators, prelude
 from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.tree import make, types
@@ -256,10 +256,8 @@ def apply(
         case Known(function) if builtin.is_builtin(function):
             return builtin.call(b, function, operands, keywords, expected)
         case Known(FunctionType() as function):
-            if function in textwrap.FOLDED and all_plain(*operands, *keywords.values()):
-                with suppress(Refused) if b.catches() else nullcontext():
-                    return constants.fold(textwrap.FOLDED[function], *operands, **keywords)
-            return call(b, function, operands, keywords, expected)
+            folded = _folded(b, function, operands, keywords)
+            return folded or call(b, function, operands, keywords, expected)
         case Known(cls) if exceptions.is_class(cls):
             return exceptions.construct(b, cls, operands, keywords)
         case Known(cls) if _is_own_class(cls):
@@ -267,6 +265,17 @@ def apply(
         case Known(function) if callable(function):
             raise builtin.unknown(function)
     raise Refused(f"{types.describe(conversions.type_of(b, callee))} cannot be called")
+
+
+def _folded(
+    b: Builder, function: FunctionType, operands: Sequence[Operand], keywords: Mapping[str, Operand]
+) -> Operand | None:
+    """With constant arguments, the standard library does the work during the build."""
+    if (original := b.modules.original(function)) and all_plain(*operands, *keywords.values()):
+        with suppress(Refused) if b.catches() else nullcontext():
+            result = constants.fold(original, *operands, **keywords)
+            return result if all_plain(result) else None
+    return None
 
 
 def _has_own(receiver: Value, name: str) -> bool:
@@ -415,5 +424,8 @@ def _call_now(
 def _intrinsic(b: Builder, routine: Routine, effect: Any, arguments: tuple[Value, ...]) -> Operand:
     result = b.unit.annotations.resolve(sources.result_of(routine.node), routine.outer.module)
     name = cast(ast.FunctionDef, routine.node).name
+    if result and effect in ("pure", "partial"):
+        applied = tree.Apply(result, name, arguments, effect == "partial")
+        return b.perform(applied) if effect == "partial" else applied
     value = b.perform(tree.Intrinsic(result or types.NONE, name, arguments, effect), "result")
     return NOTHING if value is make.NONE else value

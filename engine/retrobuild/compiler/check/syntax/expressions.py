@@ -30,7 +30,7 @@ from retrobuild.compiler.check.operations import (
     sequences,
     subscripts,
 )
-from retrobuild.compiler.check.refusals import Refused, no_floats
+from retrobuild.compiler.check.refusals import Refused, no_complex
 from retrobuild.compiler.check.syntax import (
     assignments,
     calls,
@@ -38,7 +38,6 @@ from retrobuild.compiler.check.syntax import (
     displays,
     f_strings,
     generators,
-    idioms,
 )
 from retrobuild.compiler.tree import make, types, walk
 from retrobuild.compiler.tree.operators import Comparison
@@ -81,8 +80,8 @@ def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
     if expected == types.NEVER and not isinstance(node, ast.Call | ast.BoolOp | ast.IfExp):
         expected = None
     match node:
-        case ast.Constant(float() | complex()):
-            raise no_floats()
+        case ast.Constant(complex()):
+            raise no_complex()
         case ast.Constant():
             return Known(node.value)
         case ast.Name():
@@ -101,8 +100,6 @@ def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
             return arithmetic.unary(b, node.op, b.required(node.operand, expected), expected)
         case ast.BoolOp():
             return _boolean(b, node.op, node.values, expected)
-        case ast.Compare() if drawn := idioms.chance(b, node):
-            return drawn
         case ast.Compare():
             return truth_value(_chain(b, evaluate(b, node.left), node.ops, node.comparators))
         case ast.IfExp():

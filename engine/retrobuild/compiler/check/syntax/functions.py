@@ -214,6 +214,8 @@ def _take(
     if place:
         converted = conversions.store(b, place, operand)
         own = place.type if is_none(operand) else types.without_none(place.type)
+        if isinstance(operand, Known) and isinstance(own, types.FloatType) and not is_none(operand):
+            operand = Known(float(operand.constant))
         operand = Known(operand.constant, own) if isinstance(operand, Known) else converted
     if name in sources.locals_of(cast(sources.Definition, scope.syntax)) or name in scope.captured:
         outer, b.scope = b.scope, scope

@@ -170,7 +170,8 @@ def assert_(b: Builder, node: ast.Assert) -> None:
     with b.when(make.negate(b.condition(node.test))):
         match node.msg:
             case _ if b.modules.is_own(b.scope.file):
-                b.fault("ASSERT FAILED", AssertionError, partial(_text, b, node.msg))
+                reason = str(node.msg.value) if isinstance(node.msg, ast.Constant) else ""
+                b.fault(reason or "ASSERT FAILED", AssertionError, partial(_text, b, node.msg))
             case ast.Tuple([ast.Constant(str(reason)), cls, *message]):
                 raised = cast(Known, b.evaluate(cls)).constant
                 b.fault(reason, raised, partial(_text, b, *message))

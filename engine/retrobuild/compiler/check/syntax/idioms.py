@@ -2,11 +2,8 @@
 
 import ast
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import partial
 
-from retrobuild.api.chance import randint
-from retrobuild.compiler import ir
 from retrobuild.compiler.check.builtins import formatting, printing, templates
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
@@ -21,7 +18,6 @@ from retrobuild.compiler.check.core.operands import (
     truth_value,
 )
 from retrobuild.compiler.check.operations import (
-    comparisons,
     conversions,
     iteration,
     names,
@@ -29,8 +25,7 @@ from retrobuild.compiler.check.operations import (
 )
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.check.syntax import comprehensions, f_strings
-from retrobuild.compiler.library import prelude, time
-from retrobuild.compiler.load import modules
+from retrobuild.compiler.library import prelude
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import RecordType, Type
 
@@ -47,8 +42,6 @@ def call(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> 
             return _columns(b, b.evaluate(rows))
         case [tested], [] if function is bool and not isinstance(tested, ast.Starred):
             return truth_value(b.condition(tested))
-        case [ast.Constant(float(seconds))], [] if function is time.sleep:
-            return b.apply(callee, [Known(seconds)])
         case [ast.ListComp(element, clauses) as listed], [] if function is sum:
             generator = ast.copy_location(ast.GeneratorExp(element, clauses), listed)
             items = b.evaluate(generator, expected if types.is_wide(expected) else None)
@@ -124,26 +117,3 @@ def _super(b: Builder) -> Super:
     if not isinstance(own.type, RecordType):
         raise Refused("super() works only in a method that takes self", "name the base class")
     return Super(own, method.outer.cells["__class__"].cell_contents)
-
-
-def chance(b: Builder, node: ast.Compare) -> Value | None:
-    """`random.random() < 0.3` needs no float: it holds if the draw's first digits are below 3."""
-    match node:
-        case ast.Compare(
-            ast.Call(ast.Attribute(ast.Name() as owner, "random"), [], []), [kind], [limit]
-        ):
-            module, share = getattr(b.evaluate(owner), "constant", None), _fraction(b, limit)
-            is_order = isinstance(kind, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
-            if module is modules.library("random") and share and is_order:
-                drawn = b.apply(Known(randint), [Known(0), Known(share.denominator - 1)])
-                is_below = comparisons.compare(b, "<", drawn, Known(share.numerator))
-                return is_below if isinstance(kind, ast.Lt | ast.LtE) else make.negate(is_below)
-    return None
-
-
-def _fraction(b: Builder, node: ast.expr) -> Fraction | None:
-    number = node.value if isinstance(node, ast.Constant) else None
-    if isinstance(node, ast.Name):
-        number = getattr(b.evaluate(node), "constant", None)
-    share = Fraction(str(number)) if isinstance(number, float) and 0 < number < 1 else None
-    return share if share and share.denominator <= ir.I16.high else None

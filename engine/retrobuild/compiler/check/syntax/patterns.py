@@ -170,7 +170,7 @@ def _instance(b: Builder, pattern: ast.MatchClass, subject: Value, captures: Cap
     cls = b.evaluate(pattern.cls)
     is_instance = dispatch.truth(b, b.apply(Known(isinstance), [subject, cls]))
     named: Any = cast(Known, cls).constant
-    if named in (int, str, bool):
+    if named in (int, float, str, bool):
         return b.lazily(
             is_instance,
             "and",

@@ -42,7 +42,7 @@ class PoolLists:
         """The column, if whole-list nodes can work on it."""
         column = self.column(number)
         if self.is_native and isinstance(column, ir.ListVariable):
-            return column if column.grows or isinstance(column.element, ir.Int) else None
+            return column if column.grows or not isinstance(column.element, ir.Text) else None
         return None
 
 
@@ -87,7 +87,7 @@ class Layout:
         contents = [self._contents(pool, number) for number in range(width)]
         elements = [self._element(pool, number) for number in range(width)]
         folded = [self._fold(pool, number, contents[number]) for number in range(width)]
-        plain = not any(folded) and all(isinstance(it, ir.Int) for it in elements)
+        plain = not any(folded) and not any(isinstance(it, ir.Text) for it in elements)
         is_native = pool.slots == 1 and (pool.is_fixed or ((plain or pool.grows) and width > 0))
         fixed = not pool.grows and (pool.is_fixed or not is_native)
         columns: list[ir.ListVariable | Progression] = []
@@ -132,7 +132,7 @@ class Layout:
     def _module_level(self, place: Pool | Area) -> list[ir.Site]:
         return [site for site in self._pointers.members(place.sites) if site.initial is not None]
 
-    def _contents(self, pool: Pool, number: int) -> dict[int, int | str]:
+    def _contents(self, pool: Pool, number: int) -> dict[int, ir.Datum]:
         """What module-level objects put in a column, by position."""
         return {
             self.plan.area_of[site].start + index: self._value(item)
@@ -140,14 +140,14 @@ class Layout:
             for index, item in enumerate(site.initial[number] if site.initial else ())
         }
 
-    def _value(self, item: int | str | ir.Site) -> int | str:
+    def _value(self, item: ir.Datum | ir.Site) -> ir.Datum:
         return self.references(self._pointers.bit[item]).low if isinstance(item, ir.Site) else item
 
     def _declared(self, pool: Pool, number: int) -> list[ir.Type]:
         sites = (site for site in self._pointers.members(pool.sites) if number < len(site.columns))
         return [self._types.get((site, number), site.columns[number]) for site in sites]
 
-    def _element(self, pool: Pool, number: int) -> ir.Int | ir.Text:
+    def _element(self, pool: Pool, number: int) -> ir.Int | ir.Text | ir.Real:
         type = intervals.common_type(self._declared(pool, number))
         if isinstance(type, ir.Reference):
             sites = self._pointers.members(pool.sites)
@@ -155,7 +155,7 @@ class Layout:
             return reduce(ir.Int.hull, [self.references(it) for it in held if it] or [ir.Int(0, 0)])
         return type
 
-    def _fold(self, pool: Pool, number: int, contents: dict[int, int | str]) -> Progression | None:
+    def _fold(self, pool: Pool, number: int, contents: dict[int, ir.Datum]) -> Progression | None:
         if pool.size == 0:
             return Progression(0)
         if pool.grows or self._declared(pool, number)[0] != ir.REFERENCE:
@@ -174,14 +174,13 @@ class Layout:
 
 
 def _padded(
-    contents: dict[int, int | str], size: int, element: ir.Int | ir.Text
-) -> tuple[int, ...] | tuple[str, ...]:
+    contents: dict[int, ir.Datum], size: int, element: ir.Int | ir.Text | ir.Real
+) -> tuple[ir.Datum, ...]:
     blank = make.blank(element)
-    items = [contents.get(position, blank) for position in range(size)]
-    return tuple(map(str, items)) if isinstance(element, ir.Text) else tuple(map(int, items))
+    return tuple(contents.get(position, blank) for position in range(size))
 
 
-def _with_blank(element: ir.Int | ir.Text) -> ir.Int | ir.Text:
+def _with_blank(element: ir.Int | ir.Text | ir.Real) -> ir.Int | ir.Text | ir.Real:
     if isinstance(element, ir.Text):
         return ir.Text(0, element.longest)
-    return element.hull(ir.Int(0, 0))
+    return element.hull(ir.Int(0, 0)) if isinstance(element, ir.Int) else element

@@ -164,6 +164,5 @@ class Reader:
 
     def _placeholder(self, type: ir.Type) -> ir.Expression:
         """Stands for an item of a list that is always empty."""
-        if isinstance(type, ir.Text):
-            return ir.TextConstant(" " * type.shortest, Span("", 0))
-        return ir.Constant(intervals.of(type)[0])
+        assert not isinstance(type, ir.Reference)
+        return make.constant(make.blank(type), Span("", 0))

@@ -49,7 +49,7 @@ def _checked(scope: "Scope", divisor: ir.Expression) -> ir.Expression:
     zero, other = Block(), Block()
     scope.conditions.branch(make.compare("==", divisor, make.ZERO), zero, other)
     scope.builder.start(zero)
-    scope.fail("DIVISION BY ZERO")
+    scope.fail("ZeroDivisionError: DIVISION BY ZERO")
     scope.builder.start(other)
     return divisor
 
