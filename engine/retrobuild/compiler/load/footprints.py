@@ -1,13 +1,14 @@
 """Everything that a top-level statement could read or change, also through what it calls."""
 
-import dataclasses
 import dis
 import gc
 import inspect
 import operator
-from collections.abc import Container, Iterator
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Container, Iterator, Set
+from enum import Enum
 from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
 from retrobuild.compiler.load.modules import Unsupported
@@ -20,6 +21,12 @@ _READS = ("LOAD_NAME", "LOAD_GLOBAL")
 _WRITES = ("STORE_NAME", "STORE_GLOBAL", "DELETE_NAME", "DELETE_GLOBAL")
 _ATOMS = frozenset({int, str, bool, float, bytes, range, type(None)})
 _UNBOUND = object()
+_ITEMS, _CELLS = "[]", "nonlocal"
+_CHANGING_METHODS = {*dir(Counter), *dir(OrderedDict), *dir(set)} - {
+    *dir(MappingProxyType),
+    *dir(frozenset),
+    *("elements", "fromkeys", "most_common", "total"),
+}
 
 
 class Footprint:
@@ -31,6 +38,8 @@ class Footprint:
         """`files` are the game's own. If it `only_defines` functions, their bodies do not count."""
         self.reads: set[Name] = set()
         self.writes: set[Name] = set()
+        self.stores: set[str] = set()
+        """The attributes that it may assign, and whether it may change `_ITEMS` or `_CELLS`."""
         self.modules: set[str] = set()
         """Those that it holds as objects, so that it may read any name in them."""
         self.objects: dict[int, tuple[object, list[object]]] = {}
@@ -45,10 +54,9 @@ class Footprint:
                 pending += parts
                 pending += self._names_behind(found)
 
-    @property
-    def mutable(self) -> set[int]:
-        """The objects that compiled code can change."""
-        return {key for key, (found, _) in self.objects.items() if _is_mutable(found)}
+    def mutable(self, stores: Set[str]) -> set[int]:
+        """The objects that compiled code can change, if it has these `stores`."""
+        return {key for key, (found, _) in self.objects.items() if _is_mutable(found, stores)}
 
     @property
     def unsupported(self) -> Unsupported | None:
@@ -70,6 +78,7 @@ class Footprint:
     def _use(self, code: CodeType, module: Namespace, only_defines: bool = False) -> Iterator[Any]:
         mentions = _mentions(code, only_defines)
         self.writes.update((module["__name__"], name) for name in mentions.writes)
+        self.stores |= mentions.stores
         for name in mentions.writes:
             self._note(module, name)
         for name in mentions.reads:
@@ -97,12 +106,13 @@ class Footprint:
             case ModuleType():
                 return []
             case FunctionType():
-                given = found.__defaults__, found.__kwdefaults__, found.__closure__
+                named = (found.__kwdefaults__ or {}).values()
+                given = found.__defaults__, *named, found.__closure__
                 return [*given, *vars(found).values()]
-            case type() if not found.__module__.startswith("<"):  # Not one of the game's.
+            case type() if not _is_games(found):
                 return []
             case type():
-                members = vars(found).items()
+                members = (it for it in vars(found).items() if it[0] != "_field_defaults")
                 own = (it for name, it in members if callable(it) or not _is_special(name))
                 return [*found.__bases__, *own]
             case dict():
@@ -119,9 +129,26 @@ def _is_special(name: str) -> bool:
     return len(name) > 2 and name[0] == name[-1] == "_"
 
 
-def _is_mutable(found: Any) -> bool:
-    is_record = dataclasses.is_dataclass(found) and not isinstance(found, type)
-    return isinstance(found, list) or is_record and not found.__dataclass_params__.frozen
+def _is_mutable(found: Any, stores: Set[str]) -> bool:
+    """Most dicts and classes are constants, and a table made from one should not have to wait."""
+    match found:
+        case list() | deque() | defaultdict() | Iterator():
+            return True
+        case dict() | set():
+            return _ITEMS in stores
+        case CellType():
+            return _CELLS in stores
+        case type():
+            return _is_games(found) and not stores.isdisjoint(vars(found))
+        case Enum() | tuple():
+            return False
+    options = getattr(type(found), "__dataclass_params__", None)
+    is_object = _is_games(type(found)) and bool(stores - {_ITEMS, _CELLS})
+    return not options.frozen if options else is_object
+
+
+def _is_games(cls: type) -> bool:
+    return cls.__module__.startswith("<")
 
 
 def _differ(old: list[object], new: list[object]) -> bool:
@@ -131,6 +158,7 @@ def _differ(old: list[object], new: list[object]) -> bool:
 class _Mentions(NamedTuple):
     reads: set[str]
     writes: set[str]
+    stores: set[str]
 
 
 @lru_cache(maxsize=4096)
@@ -140,11 +168,23 @@ def _mentions(code: CodeType, only_defines: bool) -> _Mentions:
     is_class = not code.co_name.startswith("<") and not _is_function(code)
     reads = {step.argval for step in steps if step.opname in _READS}
     writes = {step.argval for step in steps if step.opname in _WRITES and not is_class}
+    stores = set() if is_class else set(filter(None, map(_stored_by, steps)))
     for inner in code.co_consts:
         if isinstance(inner, CodeType) and not (only_defines and _is_function(inner)):
             reads |= _mentions(inner, only_defines).reads
             writes |= _mentions(inner, only_defines).writes
-    return _Mentions(reads, writes)
+            stores |= _mentions(inner, only_defines).stores
+    return _Mentions(reads, writes, stores)
+
+
+def _stored_by(step: dis.Instruction) -> str | None:
+    if step.opname == "STORE_ATTR":
+        return str(step.argval)
+    is_method = step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval in _CHANGING_METHODS
+    is_in_place = step.opname == "BINARY_OP" and step.argrepr in ("+=", "-=", "|=", "&=", "^=")
+    if is_method or is_in_place or step.opname in ("STORE_SUBSCR", "DELETE_SUBSCR"):
+        return _ITEMS
+    return _CELLS if step.opname == "STORE_DEREF" else None
 
 
 def _is_function(code: CodeType) -> bool:

@@ -11,28 +11,10 @@ from retrobuild.compiler.load.effects import Effect
 from retrobuild.errors import UserError
 
 PURE = frozenset(
-    {
-        "__future__",
-        "abc",
-        "base64",
-        "collections",
-        "copy",
-        "dataclasses",
-        "enum",
-        "functools",
-        "itertools",
-    }
-    | {
-        "math",
-        "operator",
-        "pathlib",
-        "retrobuild",
-        "string",
-        "struct",
-        "textwrap",
-        "typing",
-        "zlib",
-    }
+    """
+    __future__ abc base64 bisect collections copy csv dataclasses enum functools heapq itertools
+    json math operator pathlib re retrobuild string struct textwrap typing zlib
+    """.split()  # noqa: SIM905
 )
 """These give the same result on every run, so the build may compute tables with them."""
 BUILT_IN = frozenset({"itertools", "math", "retrobuild", "sys", "time"})

@@ -48,6 +48,7 @@ class Stager:
         self._unread: list[tuple[Deferred, CodeType]] = []
         self._reads: set[Name] = set()
         self._writes: set[Name] = set()
+        self._stores: set[str] = set()
         self._objects: set[int] = set()
         self._footprints: list[Footprint] = []
         """Kept so that the ids in `_objects` stay those of the same objects."""
@@ -108,11 +109,8 @@ class Stager:
             names |= {name for _, name in footprint.reads} & _OPAQUE
         if names:
             return min(names)
-        return (
-            "a list or an object that the script may change"
-            if footprint.mutable & self._objects
-            else None
-        )
+        is_shared = footprint.mutable(self._stores) & self._objects
+        return "a list or an object that the script may change" if is_shared else None
 
     def _footprint(self, candidate: Deferred, code: CodeType) -> Footprint:
         module, statement = candidate
@@ -128,6 +126,7 @@ class Stager:
             self._footprints.append(footprint)
             self._reads |= footprint.reads
             self._writes |= footprint.writes
+            self._stores |= footprint.stores
             self._objects |= footprint.objects.keys()
         self._unread.clear()
 

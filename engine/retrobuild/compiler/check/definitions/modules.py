@@ -17,7 +17,17 @@ from retrobuild.compiler.load import Game
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.target import Target
 
-_REWRITTEN = ("copy", "functools", "itertools", "math", "operator", "string", "textwrap")
+_REWRITTEN = (
+    "bisect",
+    "heapq",
+    "copy",
+    "functools",
+    "itertools",
+    "math",
+    "operator",
+    "string",
+    "textwrap",
+)
 _ENGINE = Path(retrobuild.__file__).parent
 
 

@@ -177,7 +177,9 @@ def _places(b: Builder, callee: Operand, skipped: int = 0) -> Places:
                 wanted = {
                     it: members.field_place(b, cls, it) if it in fields else None for it in accepted
                 }
-        case Known(FunctionType() as function) if records.is_unwritten_init(function):
+        case Known(FunctionType() as function) if records.is_unwritten_init(
+            function
+        ) or not b.modules.has_source(function):
             pass
         case Known(FunctionType() as function) | (Closure() as function):
             if directive_of(function) != "build time":
