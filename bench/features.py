@@ -20,6 +20,7 @@ from support.clocks_8088 import measure
 PASSES = 40
 CLOCKS_PER_MS = 4773
 PROGRAM = """
+import math
 from dataclasses import dataclass
 from retrobuild import i32, randint
 
@@ -33,6 +34,52 @@ grid = [[0] * 10 for _ in range(10)]
 pieces = [Piece(n) for n in range(10)]
 NAMES = ("ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN")
 SPARSE = {{n * n * 9: n for n in range(10)}}
+
+table = {{n * 7: n for n in range(10)}}
+seen = set(range(0, 100, 10))
+queue = [0]
+
+class Walker:
+    def step(self, n):
+        return n + 1
+
+class Runner(Walker):
+    def step(self, n):
+        return n + 2
+
+movers = [Walker(), Runner()] * 5
+moves = [lambda n: n + 1, lambda n: n + 2] * 5
+
+def counted(key):
+    table[key] += 1
+    return table[key]
+
+def visit(n):
+    seen.add(n)
+    return len(seen)
+
+def odd(n):
+    if n % 2:
+        raise ValueError
+    return n
+
+def tried(n):
+    try:
+        return odd(n)
+    except ValueError:
+        return 0
+
+def adder(n):
+    return lambda more: n + more
+
+def both(n):
+    yield n
+    yield -n
+
+def grown(n):
+    while len(queue) < 2 or queue[-1] != n:
+        queue.append(n)
+    return len(queue)
 
 def countdown(n: int) -> int:
     return 0 if n == 0 else countdown(n - 1) + n
@@ -65,6 +112,17 @@ FEATURES = {
     "`NAMES[i]` and `in`": "int('E' in NAMES[b])",
     "`str(a)`": "int('1' in str(a))",
     "Five recursive calls": "countdown(4 + b // 9)",
+    "`table[key] += 1`, in a dict of ten": "counted(b * 7)",
+    "`add`, to a set of ten": "visit(b * 10)",
+    "A method that a subclass overrides": "movers[b].step(a)",
+    "A call of a function value": "moves[b](a)",
+    "Making a closure, and calling it": "adder(a)(b)",
+    "`try`, around a call that raises half the time": "tried(a)",
+    "A generator with two `yield`s, summed": "sum(both(a)) + a",
+    "`append`, to a list with no bound": "grown(a)",
+    "`a * 0.75 + b`, as an int": "int(a * 0.75 + b)",
+    "`math.sqrt(a)`, as an int": "int(math.sqrt(a))",
+    '`f"{a / 8:.3f}"`': "len(f'{a / 8:.3f}')",
 }
 
 

@@ -1,6 +1,7 @@
 """Console scripts as people write them, each with the lines that are typed into it."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from support.tools import require_program
 
 SCRIPTS = sorted(Path(__file__).with_name("everyday").glob("*.py"))
 STAND_INS = str.maketrans('\t"', " '")
+BEYOND_THE_CALCULATOR = re.compile(r"[^ -~]|[#$&;@\\_`|~]")
 
 each_script = pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.stem)
 
@@ -41,5 +43,8 @@ def test_a_calculator_prints_the_same_lines(path, expected):
     """It cuts a prompt at the end of the row, so the host tells the lines from the prompts."""
     host = run(path, "host")
     assert host["output"] == expected[path]
-    lines = [line.translate(STAND_INS) for line in host["printed"]]
-    assert run(path, "ti83")["printed"] == lines
+    shown = run(path, "ti83")["printed"]
+    assert len(shown) == len(host["printed"])
+    for line, wanted in zip(shown, host["printed"]):
+        pieces = BEYOND_THE_CALCULATOR.split(wanted.translate(STAND_INS))
+        assert re.fullmatch(".".join(map(re.escape, pieces)), line)

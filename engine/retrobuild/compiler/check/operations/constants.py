@@ -198,6 +198,7 @@ def _container_type(b: Builder, tables: Sequence[Any]) -> Type:
     if entries:
         columns = [_common_type(b, it) for it in zip(*entries)] if isinstance(first, dict) else []
         entry = TupleType(tuple(filter(None, columns))) if columns else _common_type(b, entries)
+        contents.first_store = contents.first_store or b.modules.definitions.get(id(first))
         unification.admit(contents, cast(Type, entry))
     setting = getattr(first, "maxlen", None)
     if factory := getattr(first, "default_factory", None):
@@ -215,6 +216,7 @@ def _list_type(b: Builder, owner: list[object], items: Sequence[object]) -> List
     """The game may go on to store wider items than those that the list starts with."""
     contents = b.unit.inference.variable(("items of", id(owner)))
     if element := _common_type(b, items):
+        contents.first_store = contents.first_store or b.modules.definitions.get(id(owner))
         unification.admit(contents, element)
     return ListType(contents)
 

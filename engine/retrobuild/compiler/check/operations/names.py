@@ -126,7 +126,13 @@ def _constant(b: Builder, module: Namespace, name: str) -> Operand:
 def start_local(b: Builder, name: str) -> None:
     """Give one of the script's locals the value that the build left under its name."""
     annotate(b, name, _declared(b, b.scope.module, name))
+    _note_first_value(b, place_of(b, name), b.scope.module, name)
     bind(b, name, _constant(b, b.scope.module, name))
+
+
+def _note_first_value(b: Builder, place: Inferred, module: Namespace, name: str) -> None:
+    if not place.first_store and module[name] is not None:
+        place.first_store = b.modules.assignment(module, name)
 
 
 def suggest(name: str, candidates: list[str]) -> str:
@@ -293,6 +299,7 @@ def _global(b: Builder, module: Namespace, name: str) -> tree.Variable | None:
         is_own = b.modules.is_own(module.get("__file__", ""))
         b.start_as(place, declared, key) if is_own else inference.settle(place, declared)
     if name in module:
+        _note_first_value(b, place, module, name)
         return global_variable(b, key, name, place, module[name])
     has_type = place.type and (declared or variable)
     return _new_global(b, key, name, tree.Blank(place.type)) if place.type and has_type else None
