@@ -30,7 +30,7 @@ from retrobuild.compiler.check.operations import (
     records,
     sequences,
 )
-from retrobuild.compiler.check.refusals import NoValue, Refused
+from retrobuild.compiler.check.refusals import NoValue, Refused, mismatch
 from retrobuild.compiler.library import internals, iterators
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import (
@@ -155,6 +155,8 @@ def _set_field_at(
                 f"a dict with values of several types cannot gain the key {key.constant!r}",
                 "give it that key from the start",
             )
+        if (found := conversions.type_of(b, key)) != types.STR:
+            raise mismatch(types.STR, found)
         b.fail("NEW KEY")
         raise NoValue
 
