@@ -51,8 +51,9 @@ def record_class(
     if not keys or not all(type(key) is str for key in keys):
         return None
     remedy, found = Remedy("a dict is a record", frozenset(keys)), set(kinds)
-    mixes_bools = bool(found & {bool, types.BOOL} and found & {int, types.INT, float, b.unit.float})
-    if mixes_bools or b.unit.inference.knows(remedy):
+    has_number = found & {int, types.INT, float, b.unit.float}
+    is_plainly_mixed = has_number and found & {bool, types.BOOL, str, types.STR}
+    if is_plainly_mixed or b.unit.inference.knows(remedy):
         return fixed_keys(keys)
     if isinstance(contents, Inferred):
         contents.remedy = contents.remedy or remedy
