@@ -13,6 +13,7 @@ T = TypeVar("T")
 class Build(NamedTuple):
     name: str
     target: str
+    imports_api: bool = True
 
 
 class Host(Protocol):

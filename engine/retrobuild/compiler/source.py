@@ -3,6 +3,7 @@
 import ast
 import linecache
 import warnings
+from functools import lru_cache
 from pathlib import Path
 
 from retrobuild.compiler.diagnostics import Span, refusal
@@ -13,6 +14,7 @@ LARGEST_FILE = 1_000_000
 DEEPEST_NESTING = 200
 
 
+@lru_cache(maxsize=1 << 16)
 def span_of(node: ast.AST, file: str) -> Span:
     return Span(
         file,

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Annotated, Final, NamedTuple, NoReturn, TypeVar
 
-from retrobuild.api.directives import intrinsic
+from retrobuild.api.context import current_build
+from retrobuild.api.directives import build_time, intrinsic
 from retrobuild.api.sizes import Capacity, i32, u8, u16
 
 T = TypeVar("T")
@@ -54,6 +55,12 @@ def declare(feature: Feature) -> None:
 def uses(feature: Feature) -> bool:
     """Whether the program has the feature. This becomes a constant."""
     raise NotImplementedError
+
+
+@build_time
+def imports_api() -> bool:
+    """If not, the parts of the runtime that serve it need not even be checked."""
+    return current_build().imports_api
 
 
 @intrinsic()

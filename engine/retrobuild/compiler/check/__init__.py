@@ -28,7 +28,7 @@ from retrobuild.compiler.check.flow.hindsight import Facts
 from retrobuild.compiler.check.inference import Inference
 from retrobuild.compiler.check.operations import exceptions
 from retrobuild.compiler.check.refusals import AlreadyRefused, Refused, Remedy
-from retrobuild.compiler.check.syntax import scopes, script
+from retrobuild.compiler.check.syntax import functions, scopes, script
 from retrobuild.compiler.diagnostics import CompileError, Problem, Span
 from retrobuild.compiler.library import alphabet
 from retrobuild.compiler.load import Game
@@ -41,12 +41,13 @@ from retrobuild.compiler.tree.types import TypeVariable
 def check(game: Game, target: Target, options: Options) -> tree.Program:
     """Passes over the program until one learns nothing that an earlier line needed."""
     modules, inference = Modules(game, target), Inference()
+    build = Build(game.name, target.name, imports_api=_mentions(game, "retrobuild"))
     assumed = _likely_alphabet(game, target)
     as_written: list[Problem] = []
     while True:
         inference.begin_pass()
         unit = Unit(modules, options, inference)
-        with building(Build(game.name, target.name)), alphabet.assuming(assumed):
+        with building(build), alphabet.assuming(assumed):
             program = _one_pass(unit)
         # The library's tables of typed characters do not make those the game's own.
         written = assumed.written | (unit.characters - assumed.typed)
@@ -84,8 +85,11 @@ def _untried(unit: Unit) -> list[Remedy]:
 
 def _likely_alphabet(game: Game, target: Target) -> alphabet.Alphabet:
     """A good guess saves a pass."""
-    calls_chr = any("chr(" in line for file in game.trees for line in linecache.getlines(file))
-    return alphabet.Alphabet(target.has_codes, typed=alphabet.MADE_BY_CHR if calls_chr else "")
+    return alphabet.Alphabet(target.has_codes, typed=alphabet.MADE_BY_CHR * _mentions(game, "chr("))
+
+
+def _mentions(game: Game, text: str) -> bool:
+    return any(text in line for file in game.trees for line in linecache.getlines(file))
 
 
 def _one_pass(unit: Unit) -> tree.Program:
@@ -118,6 +122,7 @@ def _root(
     except (Refused, AlreadyRefused) as error:
         b.report(error)
     b.check_waiting()
+    functions.check_postponed(b)
     return tree.Function(name, (), types.NONE, tuple(b.statements), span)
 
 

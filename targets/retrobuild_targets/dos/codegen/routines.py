@@ -1,6 +1,7 @@
 """The .asm files: the code generator's own helpers, and the runtime's routines."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Final
 
@@ -21,12 +22,17 @@ _DIVISIONS: Final = ("floor_divide", "floor_divide_wide")
 _NEVER_RETURNS: Final = "out_of_memory"
 
 
+@cache
+def _chunks_in(path: Path) -> list[Chunk]:
+    return list(parse(path.read_text(encoding="utf-8"), path.name))
+
+
 class Routines:
     def __init__(self) -> None:
         self.by_label: dict[str, Chunk] = {}
         self._natives: dict[str, Native] = {}
         for path in sorted([*_DOS.glob("codegen/*.asm"), *_DOS.glob("runtime/**/*.asm")]):
-            for chunk in parse(path.read_text(encoding="utf-8"), path.name):
+            for chunk in _chunks_in(path):
                 for label in chunk.labels():
                     if self.by_label.setdefault(label, chunk) is not chunk:
                         raise AssemblyError(f"{path.name}: `{label}` is defined twice")

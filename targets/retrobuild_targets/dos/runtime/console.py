@@ -4,7 +4,7 @@ from typing import Annotated, Final
 
 from retrobuild import Capacity, i32, u8
 from retrobuild.api.directives import inline
-from retrobuild_targets.dos.intrinsics import Feature, character_of, declare, uses
+from retrobuild_targets.dos.intrinsics import Feature, character_of, declare, imports_api, uses
 from retrobuild_targets.dos.runtime import panel
 from retrobuild_targets.dos.runtime.bios import (
     CTRL_Z,
@@ -37,7 +37,7 @@ _DELETE: Final = 127
 
 
 def write_text(text: str) -> None:
-    if uses(Feature.SCREEN):
+    if _has_screen():
         panel.show_text(text)
     if _output_is_free():
         write_output(text)
@@ -45,7 +45,7 @@ def write_text(text: str) -> None:
 
 
 def print_text(text: str) -> None:
-    if uses(Feature.SCREEN):
+    if _has_screen():
         panel.show_text(text)
     if _output_is_free():
         write_output(text)
@@ -54,8 +54,8 @@ def print_text(text: str) -> None:
 
 def print_number(number: i32) -> None:
     digits = str(number)
-    is_alone = not panel.holds_text()
-    if uses(Feature.SCREEN):
+    is_alone = imports_api() and not panel.holds_text()
+    if _has_screen():
         panel.show_text(digits)
     if _output_is_free():
         write_digits_out(digits)
@@ -64,25 +64,30 @@ def print_number(number: i32) -> None:
 
 @inline
 def _end_line(side: panel.Side) -> None:
-    if uses(Feature.SCREEN):
+    if _has_screen():
         panel.show_held_line(side)
     if _output_is_free():
         end_output_line()
 
 
 @inline
+def _has_screen() -> bool:
+    return imports_api() and uses(Feature.SCREEN)
+
+
+@inline
 def _output_is_free() -> bool:
     """Whether writing to it would leave the game's screen unspoilt."""
-    return not uses(Feature.SCREEN) or owner() is Owner.DOS or not output_is_the_screen()
+    return not _has_screen() or owner() is Owner.DOS or not output_is_the_screen()
 
 
 def input_line(prompt: str) -> str:
     declare(Feature.TYPED_TEXT)
-    if uses(Feature.SCREEN):
+    if _has_screen():
         panel.show_panel()
     write_text(prompt)
     is_typed = input_is_the_keyboard()
-    if uses(Feature.SCREEN):
+    if _has_screen():
         return _type_in_panel()
     return _type_at_cursor() if is_typed else read_input_line()
 

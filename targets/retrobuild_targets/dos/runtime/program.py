@@ -6,6 +6,7 @@ from retrobuild import Capacity, u8
 from retrobuild_targets.dos.intrinsics import (
     character_of,
     exit_program,
+    imports_api,
     interrupt,
     peek,
     psp_segment,
@@ -31,11 +32,12 @@ def start() -> None:
 
 def finish() -> None:
     """Each step is guarded by a flag, so a program carries only the ones that it can need."""
-    release_mouse()
-    release_keyboard()
-    release_timer()
-    close_panel()
-    give_back()
+    if imports_api():
+        release_mouse()
+        release_keyboard()
+        release_timer()
+        close_panel()
+        give_back()
     make_way_for_failure()
 
 

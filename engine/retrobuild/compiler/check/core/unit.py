@@ -72,6 +72,8 @@ class Unit:
         self.upcasts = Upcasts()
         self.hindsight = Hindsight()
         self.waiting: deque[Specialisation] = deque()
+        self.postponed: list[Specialisation] = []
+        """Ours that the game's types do not depend on. A pass that is already stale skips them."""
         self.functions: list[tree.Function] = []
         self.position = 0
         """Which of the script's statements is being checked, or has called what is."""

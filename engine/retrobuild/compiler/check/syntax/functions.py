@@ -93,7 +93,9 @@ def call(b: Builder, routine: Routine, arguments: Mapping[str, Value]) -> Operan
     b.unit.inference.gathered((copy.scope.context, "catches")).add(b.catches())
     if is_new:
         is_declared = sources.result_of(routine.node) and copy.result.type
-        if is_declared or len(_callers(b)) > _DEEPEST_AT_ONCE:
+        if is_declared and _is_self_contained(b, copy):
+            b.unit.postponed.append(copy)
+        elif is_declared or len(_callers(b)) > _DEEPEST_AT_ONCE:
             b.unit.waiting.append(copy)
         else:
             _check(b, copy)
@@ -107,6 +109,11 @@ def call(b: Builder, routine: Routine, arguments: Mapping[str, Value]) -> Operan
     if result is None:
         raise NoValue
     return value
+
+
+def _is_self_contained(b: Builder, copy: Specialisation) -> bool:
+    is_plain = all(types.is_numeric(it) or it == types.STR for it in copy.parameters.values())
+    return is_plain and not b.modules.is_own(copy.scope.file)
 
 
 def _callers(b: Builder) -> list[Specialisation]:
@@ -145,6 +152,14 @@ def _specialisation(
 def check_waiting(b: Builder) -> None:
     while b.unit.waiting:
         _check(b, b.unit.waiting.popleft())
+
+
+def check_postponed(b: Builder) -> None:
+    unit = b.unit
+    while unit.postponed and not unit.inference.is_stale:
+        unit.waiting += unit.postponed
+        unit.postponed.clear()
+        check_waiting(b)
 
 
 def _check(caller: Builder, copy: Specialisation) -> None:
