@@ -73,11 +73,12 @@ soak: $(READY)
 	RETROBUILD_SOAK=1 nice $(LONG_PYTEST) tests/games -k "random_game or fuzz or expected_score"
 
 # Compares 5,000 generated programs on CPython, the emulator and the 8086; then 2,000 more in
-# IR, for the calculator's back end alone.
+# IR, for the calculator's back end alone; then 20,000 short ones in everyday Python.
 .PHONY: fuzz
 fuzz: $(READY)
 	RETROBUILD_PROGRAMS=5000 $(LONG_PYTEST) tests/language/test_random_*.py
 	RETROBUILD_SOAK=1 $(LONG_PYTEST) tests/ti83/codegen/test_random_programs.py
+	PYTHONPATH=tests $(BIN)/python -m support.fuzzing 0 20000
 
 # Takes the README's pictures.
 .PHONY: pictures

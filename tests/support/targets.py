@@ -4,6 +4,7 @@ import ast
 import contextlib
 import io
 import runpy
+from dataclasses import replace
 
 from retrobuild.compiler.entry import leaves_main_uncalled
 from retrobuild.compiler.target import Options
@@ -37,8 +38,16 @@ def on_emulator(built):
 
 
 def on_dos(path, optimise=True):
-    built = dos.build(path, Options(optimise=optimise, check_indices=not optimise))
+    return on_8086(dos.build(path, Options(optimise=optimise, check_indices=not optimise)))
+
+
+def on_8086(built):
     check_executable(built)
     result = run_exe(built.exe)
     assert result.status == 0, result.lines[-1:]
     return result.lines
+
+
+def stressed(target):
+    """Nothing has a fixed place, and every allocation collects."""
+    return replace(target, list_memory=replace(target.list_memory, spare=0, stress=True))

@@ -1,6 +1,5 @@
 """What has no bound grows until the machine is full, and what is dropped is used again."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,15 +11,11 @@ from retrobuild_targets.dos import build as dos
 from retrobuild_targets.ti83 import build as ti83
 from retrobuild_targets.ti83 import emulator
 from support import interpreter, random_graphs
-from support.targets import on_cpython
+from support.targets import on_cpython, stressed
 from support.unicorn_dos import Dos, run_exe
 from support.unicorn_pc import Pc
 
 PROGRAMS = Path(__file__).parents[2] / "language" / "programs"
-
-
-def stressed(target):
-    return replace(target, list_memory=replace(target.list_memory, spare=0, stress=True))
 
 
 def compiled(path, target, optimise=True):

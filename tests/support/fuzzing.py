@@ -1,0 +1,58 @@
+"""Holds both machines to CPython on the programs of `everyday_programs`.
+
+As a program, `python -m support.fuzzing FIRST COUNT` writes a line for each seed, and goes on
+after a failure.
+"""
+
+import gc
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from retrobuild.compiler.pipeline import compile_game
+from retrobuild.compiler.target import Options
+from retrobuild_targets.dos import build as dos
+from retrobuild_targets.ti83 import build as ti83
+from retrobuild_targets.ti83.models import TI84PCE
+from support.everyday_programs import program
+from support.targets import on_8086, on_emulator, stressed
+
+_MOST_SECONDS = 15
+
+
+def compare(seed, path):
+    """A quarter are built with -O0, and a fifth collect at every allocation."""
+    source, expected = program(seed)
+    path.write_text(source)
+    options = Options(optimise=seed % 4 > 0)
+    calculator, pc = (stressed(it) if seed % 5 == 0 else it for it in (ti83.TARGET, dos.TARGET))
+    built = dos.finish_build(compile_game(path, pc, options), options)
+    assert on_8086(built) == expected, "DOS differs"
+    # The same code as for a TI-83 Plus, whose RAM a few programs would outgrow.
+    built = ti83.assemble(compile_game(path, calculator, options), TI84PCE, options.optimise)
+    assert on_emulator(built) == expected, "the calculator differs"
+
+
+def _give_up(*_):
+    raise TimeoutError(f"it takes more than {_MOST_SECONDS} seconds")
+
+
+def main(first, count):
+    failures = 0
+    gc.set_threshold(200_000)
+    signal.signal(signal.SIGVTALRM, _give_up)
+    with tempfile.TemporaryDirectory() as folder:
+        for seed in range(first, first + count):
+            try:
+                signal.setitimer(signal.ITIMER_VIRTUAL, _MOST_SECONDS)
+                compare(seed, Path(folder, "generated.py"))
+                print(seed, "agreed", flush=True)
+            except Exception as error:
+                failures += 1
+                print(seed, "FAILED", repr(f"{type(error).__name__}: {error}"[:200]), flush=True)
+    return failures > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
