@@ -56,6 +56,10 @@ def seed(number: int) -> None:
 
 
 def randint(low: int, high: int) -> int:
+    return signed(low + outcome(next_draw(), unsigned(unsigned(high) - unsigned(low))))
+
+
+def next_draw() -> i32:
     global _first, _second
     if _first == 0:
         _first, _second = current_tick() + 1, timer_count() + 1
@@ -64,7 +68,7 @@ def randint(low: int, high: int) -> int:
     draw: i32 = _first - _second
     if draw < 1:
         draw += 2**31 - _FIRST_GAP - 1
-    return signed(low + outcome(draw, unsigned(unsigned(high) - unsigned(low))))
+    return draw
 
 
 def outcome(draw: i32, span: u16) -> u16:
