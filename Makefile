@@ -80,6 +80,12 @@ fuzz: $(READY)
 	RETROBUILD_SOAK=1 $(LONG_PYTEST) tests/ti83/codegen/test_random_programs.py
 	PYTHONPATH=tests $(BIN)/python -m support.fuzzing 0 20000
 
+# Holds DOS's arithmetic, parsing and printing to CPython's on a million cases each, and its
+# functions on 100,000.
+.PHONY: floats
+floats: $(READY)
+	RETROBUILD_FLOATS=1000000 nice $(LONG_PYTEST) tests/dos/runtime/test_floats.py
+
 # Takes the README's pictures.
 .PHONY: pictures
 pictures: $(READY)

@@ -10,6 +10,7 @@ from retrobuild.compiler.expand import expand
 from retrobuild.compiler.pipeline import compile_game
 from retrobuild.compiler.target import ListMemory, Options, Target, Tuning
 from retrobuild_targets.dos import runtime
+from retrobuild_targets.dos.cells import with_cells
 from retrobuild_targets.dos.codegen import generate
 from retrobuild_targets.dos.codepage import CodePage, code_page, with_codes_narrowed
 from retrobuild_targets.dos.exe import Executable
@@ -42,6 +43,7 @@ TARGET: Final = Target(
     runtime.MODULES,
     longest_list=ir.LENGTH.high,
     typed="\t" + bytes(range(128, 256)).decode("cp437"),
+    float_parts=(ir.U16,) * 4,
     tuning=Tuning(
         inline_size=4, inline_size_in_loops=20, thorough=False, share=True, library=_LIBRARY
     ),
@@ -59,4 +61,4 @@ def build(path: Path, options: Options) -> Executable:
 def finish_build(program: ir.Program, options: Options) -> Executable:
     """From the IR that `compile_game` gives for `TARGET`."""
     page = findings(program).page
-    return replace(generate(program, options, page), warnings=page.warnings)
+    return replace(generate(with_cells(program), options, page), warnings=page.warnings)

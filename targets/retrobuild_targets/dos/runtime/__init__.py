@@ -2,8 +2,10 @@
 
 _TEXT = ("program", "guard", "console", "panel", "keyboard", "chance", "saving")
 _PC = ("modes", "drawing", "pictures", "events", "mouse", "files", "timer", "shell")
+_FLOATS = ("arithmetic", "decimals", "functions")
 
 MODULES = (
     *(f"{__name__}.{name}" for name in _TEXT),
     *(f"{__name__}.pc.{name}" for name in _PC),
+    *(f"{__name__}.floats.{name}" for name in _FLOATS),
 )
