@@ -7,7 +7,7 @@ from retrobuild.api.context import current_build as _current_build
 from retrobuild.api.keys import Key, poll_key, teacher_key, wait_key
 from retrobuild.api.saving import load, load_list, save, save_failed, save_list
 from retrobuild.api.screen import HEIGHT, WIDTH, clear, put
-from retrobuild.api.sizes import Capacity, i32, u8, u16
+from retrobuild.api.sizes import Capacity, i16, i32, u8, u16
 from retrobuild.api.system import arguments, pause
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "arguments",
     "choice",
     "clear",
+    "i16",
     "i32",
     "load",
     "load_list",
