@@ -19,6 +19,7 @@ from retrobuild.compiler.memory.analysis.ownership import Ownership
 from retrobuild.compiler.memory.analysis.pointers import (
     Pointers,
     Sites,
+    column_of,
     is_reference_variable,
     stores,
 )
@@ -69,12 +70,19 @@ def _handovers(lifetimes: Lifetimes) -> Iterator[tuple[ir.Statement, ir.Variable
                         fresh = (statement.function, number) in ownership.fresh
                         if fresh and is_reference_variable(result):
                             yield statement, result
-                elif isinstance(statement, ir.Assign | ir.SetItem | ir.Append | ir.New):
+                elif _may_follow_a_copy(statement):
                     for _, value in stores(program, function, statement):
                         if ownership.hands_over(function, statement, value):
                             assert isinstance(value, ir.Read)
                             if previous is None or value.variable not in assigned(previous):
                                 yield statement, value.variable
+
+
+def _may_follow_a_copy(statement: ir.Statement) -> bool:
+    """A copy may start a collection, which must not meet a row that is half appended."""
+    if isinstance(statement, ir.Append):
+        return column_of(statement.place).number == 0
+    return isinstance(statement, ir.Assign | ir.SetItem | ir.New)
 
 
 def _move(statement: ir.Statement, variable: ir.Variable, lifetimes: Lifetimes) -> _Move:
