@@ -78,7 +78,7 @@ def _stage(path: Path, sources: Sources) -> tuple[list[ModuleType], Stager]:
         importer = Importer(path.parent, stager)
         try:
             with allowance.limited_time():
-                importer.load(path)
+                stager.give_up_iterators(importer.load(path))
             return list(importer.modules.values()), stager
         except Restart as restart:
             given_up.add(restart.statement)

@@ -11,9 +11,9 @@ out to have an effect, or to change something that a deferred statement has stil
 """
 
 import ast
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from types import CodeType, ModuleType
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from retrobuild.compiler.diagnostics import Span, refusal
 from retrobuild.compiler.load.effects import Effect
@@ -46,6 +46,8 @@ class Stager:
         self._sources = sources
         self._given_up = given_up
         self._unread: list[tuple[Deferred, CodeType]] = []
+        self._assignments: list[Deferred] = []
+        """Those that have run."""
         self._reads: set[Name] = set()
         self._writes: set[Name] = set()
         self._stores: set[str] = set()
@@ -62,11 +64,28 @@ class Stager:
             if is_hopeless or not self._try(candidate, code):
                 self.script.append(candidate)
                 self._unread.append((candidate, code))
+            elif isinstance(statement, ast.Assign | ast.AnnAssign):
+                self._assignments.append(candidate)
 
     def variables_of(self, module: ModuleType) -> list[str]:
         """The names to which the script so far may give a value."""
         self._catch_up()
         return sorted(name for home, name in self._writes if home == module.__name__)
+
+    def give_up_iterators(self, main_module: ModuleType) -> None:
+        """The machine cannot take one over from the build, so it must make its own."""
+        makers = [
+            (candidate, name)
+            for candidate in self._assignments
+            for name in _targets(candidate.statement)
+            if _holds_iterator(vars(candidate.module).get(name))
+        ]
+        if makers:
+            self._unread.append((Deferred(main_module, ast.Pass()), compile("main", "", "eval")))
+            self._catch_up()
+        for (module, statement), name in makers:
+            if (module.__name__, name) in self._reads:
+                raise Restart(statement)
 
     def _try(self, candidate: Deferred, code: CodeType) -> bool:
         """Whether it ran. Until something is deferred, nothing can depend on the order."""
@@ -129,6 +148,18 @@ class Stager:
             self._stores |= footprint.stores
             self._objects |= footprint.objects.keys()
         self._unread.clear()
+
+
+def _targets(statement: ast.stmt) -> list[str]:
+    targets = getattr(statement, "targets", None) or [cast(ast.AnnAssign, statement).target]
+    return [it.id for target in targets for it in ast.walk(target) if isinstance(it, ast.Name)]
+
+
+def _holds_iterator(value: object) -> bool:
+    """It may also be an item or a field."""
+    parts = value if type(value) is list else getattr(value, "__dict__", {}).values()
+    kinds = {type(each) for each in (value, *parts)}
+    return any(issubclass(it, Iterator) and not it.__module__.startswith("<") for it in kinds)
 
 
 def _calls_main(statement: ast.stmt) -> bool:

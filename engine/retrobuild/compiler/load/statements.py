@@ -31,6 +31,7 @@ class Sources:
             tree = self.trees[file] = parse_file(file)
             flags = _compile(tree, file, 0).co_flags & __future__.annotations.compiler_flag
             _refuse_finalizers(tree, file)
+            _mangle(tree)
             if file == self._main_file:
                 _name_main(tree)
             self._code[file] = {
@@ -56,6 +57,14 @@ def _refuse_finalizers(tree: ast.Module, file: str) -> None:
             if isinstance(method, ast.FunctionDef) and method.name == "__del__":
                 message = f"{cls.name} defines __del__, which is not supported"
                 raise refusal(span_of(method, file), message, "give the method an ordinary name")
+
+
+def _mangle(tree: ast.Module) -> None:
+    """As CPython does, make `self.__x` into `self._Class__x`. An inner class goes first."""
+    for cls in reversed([each for each in ast.walk(tree) if isinstance(each, ast.ClassDef)]):
+        for node in (inner for line in cls.body for inner in ast.walk(line)):
+            if isinstance(node, ast.Attribute) and node.attr[:2] == "__" != node.attr[-2:]:
+                node.attr = f"_{cls.name.lstrip('_')}{node.attr}"
 
 
 def _name_main(tree: ast.Module) -> None:
