@@ -4,7 +4,7 @@ import collections
 from typing import Any
 
 from retrobuild.api.directives import inline
-from retrobuild.compiler.library.internals import entries, setting, shallow_copy, steady
+from retrobuild.compiler.library.internals import catches, entries, setting, shallow_copy, steady
 
 
 class Deque:
@@ -104,11 +104,24 @@ class Deque:
 
     @inline
     def index(self, item: Any) -> int:
+        if catches(ValueError):
+            assert item in self, ("NOT FOUND", ValueError, f"{item!r} is not in deque")
         return entries(self).index(item)
 
     @inline
+    def insert(self, index: int, item: Any) -> None:
+        has_room = self.maxlen is None or len(self) < self.maxlen
+        assert has_room, ("BAD INDEX", IndexError, "deque already at its maximum size")
+        entries(self).insert(index, item)
+
+    @inline
+    def __iadd__(self, items: Any) -> Any:
+        self.extend(items)
+        return self
+
+    @inline
     def remove(self, item: Any) -> None:
-        entries(self).remove(item)
+        del entries(self)[self.index(item)]
 
     @inline
     def _position(self, index: int) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 
 from retrobuild.api.directives import inline
 from retrobuild.compiler.library.internals import (
+    as_view,
     entries,
     field_at,
     hashable,
@@ -135,9 +136,12 @@ class Dict:
         return entries(self).pop()
 
     @inline
-    def update(self, other: Any) -> None:
-        for key, value in other.items() if isinstance(other, dict) else other:
-            self[key] = value
+    def update(self, other: Any = None, /, **named: Any) -> None:
+        if other is not None:
+            for key, value in other.items() if isinstance(other, dict) else other:
+                self[key] = value
+        if named:
+            Dict.update(self, named)
 
     @inline
     def clear(self) -> None:
@@ -231,8 +235,11 @@ class Counter(Dict):
         return all(self[key] <= other[key] for key in self._with_keys_of(other))
 
     @inline
-    def update(self, other: Any) -> None:
-        self._count(other, 1)
+    def update(self, other: Any = None, /, **named: Any) -> None:
+        if other is not None:
+            self._count(other, 1)
+        if named:
+            self._count(named, 1)
 
     @inline
     def subtract(self, other: Any) -> None:
@@ -292,7 +299,8 @@ class Keys(_View):
 
     @inline
     def __eq__(self: Any, other: Any) -> bool:
-        return set(self) == set(other)
+        is_like = isinstance(other, set | frozenset | Keys)
+        return is_like and set(self) == set(other)
 
     @inline
     def __and__(self: Any, other: Any) -> Any:
@@ -317,6 +325,10 @@ class Values(_View):
 
 class Items(_View):
     title = "dict_items"
+
+    def __eq__(self: Any, other: Any) -> bool:
+        is_like = isinstance(other, set | frozenset | Items)
+        return is_like and len(self) == len(other) and all(item in other for item in self)
 
     @inline
     def __iter__(self) -> Any:
@@ -362,11 +374,11 @@ class Record:
 
     @inline
     def keys(self) -> Any:
-        return list(keys_of(self))
+        return as_view(list(keys_of(self)), "dict_keys")
 
     @inline
     def values(self) -> Any:
-        return [value for _, value in items_of(self)]
+        return as_view([value for _, value in items_of(self)], "dict_values")
 
     @inline
     def items(self) -> Any:
@@ -377,9 +389,12 @@ class Record:
         return self[key] if key in self else default  # noqa: SIM401
 
     @inline
-    def update(self, other: Any) -> None:
-        for key, value in other.items():
-            self[key] = value
+    def update(self, other: Any = None, /, **named: Any) -> None:
+        if other is not None:
+            for key, value in other.items():
+                self[key] = value
+        if named:
+            self.update(named)
 
     @inline
     def copy(self) -> Any:

@@ -9,13 +9,15 @@ __all__ = ["reduce"]
 
 @inline
 def reduce(function: Any, iterable: Any, *initial: Any) -> Any:
-    items = list(iterable)
-    assert initial or items, (
+    is_empty = not initial
+    if initial:
+        result = initial[0]
+    for item in iterable:
+        result = item if not initial and is_empty else function(result, item)
+        is_empty = False
+    assert initial or not is_empty, (
         "BAD LENGTH",
         TypeError,
         "reduce() of empty iterable with no initial value",
     )
-    result = initial[0] if initial else items.pop(0)
-    for item in items:
-        result = function(result, item)
     return result

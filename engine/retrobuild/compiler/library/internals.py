@@ -79,6 +79,11 @@ def items_of(record: object) -> tuple[tuple[str, Any], ...]:
     raise NotImplementedError
 
 
+def as_view(items: list[T], name: str) -> list[T]:
+    """The list stands for a view of this name, so the program must not show it."""
+    raise NotImplementedError
+
+
 def field_at(record: object, key: str) -> Any:
     raise NotImplementedError
 

@@ -1,6 +1,7 @@
 """`itertools`. A generator with one `yield` is inlined in the loop that takes its items."""
 
 from collections.abc import Iterator
+from types import GeneratorType
 from typing import Any
 
 from retrobuild.api.directives import inline
@@ -23,7 +24,15 @@ def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
 
 @inline
 def cycle(iterable: Any, /) -> Any:
-    return _cycle(list(iterable))
+    return _noting(iterable) if isinstance(iterable, GeneratorType) else _cycle(list(iterable))
+
+
+def _noting(source: Any) -> Iterator[Any]:
+    items = []
+    for item in source:
+        items.append(item)
+        yield item
+    yield from _cycle(items)
 
 
 def _cycle(items: Any) -> Iterator[Any]:

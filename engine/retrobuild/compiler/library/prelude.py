@@ -151,7 +151,12 @@ def bracketed_count(start: str, count: int) -> str:
 def index(items: Sequence[T], wanted: T, start: int = 0) -> int:
     place = start if start >= 0 else max(start + len(items), 0)
     if catches(ValueError):
-        assert wanted in items[place:], ("NOT FOUND", ValueError, f"{wanted!r} is not in list")
+        is_list = not isinstance(items, tuple)
+        assert wanted in items[place:], (
+            "NOT FOUND",
+            ValueError,
+            f"{wanted!r} is not in list" if is_list else "tuple.index(x): x not in tuple",
+        )
     while items[place] != wanted:
         place += 1
     return place

@@ -3,6 +3,7 @@
 from typing import Any
 
 from retrobuild.api.directives import inline
+from retrobuild.compiler.library.dicts import Items, Keys
 from retrobuild.compiler.library.internals import entries, hashable, like, shallow_copy, steady
 
 
@@ -34,7 +35,8 @@ class FrozenSet:
         return steady(self, None, "Set changed size")
 
     def __eq__(self, other: Any) -> bool:
-        return isinstance(other, set | frozenset) and len(self) == len(other) and self <= other
+        is_like = isinstance(other, set | frozenset | Keys | Items)
+        return is_like and len(self) == len(other) and self <= other
 
     def __repr__(self) -> str:
         return f"frozenset({self._shown()})" if self else "frozenset()"
@@ -135,8 +137,10 @@ class Set(FrozenSet):
         entries(self).clear()
 
     @inline
-    def update(self, other: Any) -> None:
+    def update(self, other: Any, *others: Any) -> None:
         self._add_all(other)
+        if others:
+            self.update(*others)
 
     @inline
     def intersection_update(self, other: Any) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import NOTHING, Known, Method, Operand, Value, is_none
-from retrobuild.compiler.check.operations import containers, conversions, records
+from retrobuild.compiler.check.operations import containers, conversions, members, records
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.library import deques, dicts, sets
-from retrobuild.compiler.tree.types import CallableType, ContainerType, RecordType, TupleType, Type
+from retrobuild.compiler.tree.types import CallableType, ContainerType, TupleType, Type
 
 
 def _filled(
@@ -30,7 +30,8 @@ def _dict(cls: type) -> Callable[..., Operand]:
             containers.new_type(b, cls, expected),
             {k: b.keep(v) for k, v in named.items()},
         )
-        if isinstance(source, Value) and isinstance(source.type, RecordType) and not named:
+        given = members.class_of(source.type) if isinstance(source, Value) else None
+        if source and containers.is_record(given) and cls is dicts.Dict and not named:
             return b.apply(Method(source, "copy"))
         if cls is dicts.Dict and not source:
             kinds = [conversions.type_of(b, each) for each in named.values()]
@@ -38,7 +39,10 @@ def _dict(cls: type) -> Callable[..., Operand]:
                 return records.of_fields(b, record, named)
         result = _filled(b, type, source)
         for key, value in named.items():
-            b.apply(Method(result, "__setitem__"), [Known(key), value])
+            if cls is dicts.Counter and source:
+                b.apply(Method(result, "update"), [], {key: value})
+            else:
+                b.apply(Method(result, "__setitem__"), [Known(key), value])
         return result
 
     return compiler

@@ -115,7 +115,14 @@ def _items_of(b: Builder, expected: Type | None, record: Value) -> Operand:
             [make.pack([_value(b, Known(it)), members.field(record, it)]) for it in keys]
         )
 
-    return dispatch.by_class(b, record, containers.keys_of, items)
+    row = _value(b, dispatch.by_class(b, b.hold(record), containers.keys_of, items))
+    b.live_rows.add(row)
+    return row
+
+
+def _as_view(b: Builder, expected: Type | None, items: Value, name: Known) -> Operand:
+    differences = {"__str__", "__repr__", "__class__"}
+    return b.unit.upcasts.differs(items, list, differences, name.constant, b.span)
 
 
 def _at_key(
@@ -283,6 +290,7 @@ COMPILERS: dict[Any, Callable[..., Operand]] = {
     internals.item_in: lambda b, expected, stepped: iteration.item_in(stepped),
     internals.keys_of: _keys_of,
     internals.items_of: _items_of,
+    internals.as_view: _as_view,
     internals.field_at: _field_at,
     internals.set_field_at: _set_field_at,
     internals.is_shared: _is_shared,

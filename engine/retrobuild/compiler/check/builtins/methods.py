@@ -109,8 +109,8 @@ def _insert(b: Builder, items: Value, index: Operand, item: Operand, /) -> None:
 
 def _pop(b: Builder, items: Value, index: Operand = _LAST, /) -> Operand:
     items = b.hold(items)
-    message = "pop from empty list" if index is _LAST else "pop index out of range"
-    place = b.hold(sequences.position(b, conversions.as_int(b, index), make.length(items), message))
+    offset, message = conversions.as_int(b, index), "pop from empty list" * (index is _LAST)
+    place = b.hold(sequences.position(b, offset, make.length(items), "pop", message))
     item = b.hold(sequences.item(items, place))
     b.change("delete", items, place)
     return item

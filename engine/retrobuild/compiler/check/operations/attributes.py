@@ -79,6 +79,8 @@ def read(b: Builder, owner: Operand, name: str) -> Operand:
             return dispatch.by_function(b, value, lambda each: read(b, each, name))
         case ExceptionType(state=RecordType()):
             return read(b, exceptions.state_of(value), name)
+        case ExceptionType():
+            raise Refused(f"this exception has no {name} here", "use str(...), or your own class")
         case EnumType(cls) if any(enums.holds(member, name) for member in cls):
             return enums.attribute(b, value, value.type, name)
         case TupleType(_, cls) if name in getattr(cls, "_fields", ()):

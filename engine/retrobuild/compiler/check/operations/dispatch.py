@@ -64,8 +64,10 @@ def bound(value: Value, cls: type, name: str, after: type | None = None) -> Part
     """A method of this class. `self` is of the class that defines it, to make one copy serve."""
     function = classes.look_up(cls, name, after)
     if isinstance(value.type, RecordType):
-        definer = next(base for base in cls.__mro__ if vars(base).get(name) is function)
-        value = make.convert(value, replace(value.type, bounds=(definer,)))
+        # Classes that are not related may still have the very same function.
+        bases = (base for it in (cls, *members.classes_of(value.type)) for base in it.__mro__)
+        definers = {base: None for base in bases if vars(base).get(name) is function}
+        value = make.convert(value, replace(value.type, bounds=tuple(definers)))
     return Partial(Known(function), (value,))
 
 

@@ -132,9 +132,9 @@ def fault(b: Builder, reason: str, cls: type, message: Callable[[], Operand] | s
         b.fail(f"{cls.__name__}: {reason}")
         return
     is_read = any(each.is_read and issubclass(cls, each.cls) for each in b.catches())
-    text = (
-        Known(reason) if not is_read else Known(message) if isinstance(message, str) else message()
-    )
+    if not (is_read and (message or cls is StopIteration)):
+        message = reason
+    text = Known(message) if isinstance(message, str) else message()
     parts = number_of(b, cls), conversions.as_text(b, text), make.NONE
     raise_(b, tree.Pack(_type(b, [cls]), parts))
 

@@ -86,6 +86,8 @@ def set_field(b: Builder, record: Value, name: str, operand: Operand) -> Operand
 
 def message_of(b: Builder, cls: type, arguments: Sequence[Operand]) -> Operand:
     """`str` of an exception that was made with these."""
+    if len(arguments) > 1 and issubclass(cls, OSError | SyntaxError | UnicodeError):
+        raise Refused(f"{cls.__name__} has its own way to show several values", "give it one")
     if len(arguments) != 1:
         row = make.pack([conversions.as_value(b, each) for each in arguments])
         return b.apply(Known(str), [row]) if arguments else Known("")

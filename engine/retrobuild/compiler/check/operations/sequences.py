@@ -26,15 +26,13 @@ def item(items: Value, position: Value) -> Value:
     return make.operation("item", item_type(items), items, position)
 
 
-def position(
-    b: Builder, index: Value, count: Value, message: str = "list index out of range"
-) -> Value:
+def position(b: Builder, index: Value, count: Value, kind: str, message: str = "") -> Value:
     """Where a Python index points."""
     place = index if make.bounds(index).low >= 0 else make.arithmetic("wrap", index, count)
     if b.checks(IndexError):
         place = b.share(place)
         inside = make.both(make.compare(">=", place, make.ZERO), make.compare("<", place, count))
-        b.require(inside, "BAD INDEX", IndexError, message)
+        b.require(inside, "BAD INDEX", IndexError, message or f"{kind} index out of range")
     return place
 
 

@@ -71,7 +71,7 @@ def read(b: Builder, subscript: Subscript) -> Operand:
             container = iteration.as_iterator(b, container)
     offset = conversions.as_int(b, index)
     if isinstance(container, Iterator) and container.type.is_counted:
-        place = sequences.position(b, offset, make.length(container.source))
+        place = sequences.position(b, offset, make.length(container.source), "range object")
         return make.operation("item", container.type.item, container.source, place)
     if isinstance(container, Value) and isinstance(container.type, TupleType):
         items = make.unpack(container)
@@ -81,14 +81,22 @@ def read(b: Builder, subscript: Subscript) -> Operand:
                 raise NoValue
             return items[number]
         if len(items) <= _LONGEST_CHAIN:
-            return _pick(b, items, sequences.position(b, offset, make.number(len(items))))
+            return _pick(
+                b,
+                items,
+                sequences.position(b, offset, make.number(len(items)), "tuple"),
+            )
     sequence = iteration.as_sequence(b, container)
     if isinstance(sequence.type, types.StrType):
         text = sequence if make.bounds(offset).low >= 0 else b.share(sequence)
-        return strings.character(
-            text, sequences.position(b, offset, make.length(text), "string index out of range")
-        )
-    place = sequences.position(b, offset, make.length(sequence))
+        return strings.character(text, sequences.position(b, offset, make.length(text), "string"))
+    kind = "tuple" if sequences.list_type(sequence).kind == "tuple" else "list"
+    place = sequences.position(
+        b,
+        offset,
+        make.length(sequence),
+        kind,
+    )
     has_parts = isinstance(sequences.item_type(sequence), TupleType | types.OptionalType)
     return sequences.item(sequence, b.share(place) if has_parts else place)
 
@@ -175,11 +183,8 @@ def _changer(b: Builder, subscript: Subscript, name: str) -> Method | None:
 
 
 def _position(b: Builder, subscript: Subscript, items: Value) -> Value:
-    index, message = (
-        conversions.as_int(b, subscript.indices[0]),
-        "list assignment index out of range",
-    )
-    return sequences.position(b, index, make.length(items), message)
+    index = conversions.as_int(b, subscript.indices[0])
+    return sequences.position(b, index, make.length(items), "list assignment")
 
 
 def write(b: Builder, subscript: Subscript, operand: Operand) -> None:
