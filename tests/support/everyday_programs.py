@@ -91,7 +91,7 @@ class _Writer:
         for name in "always", *features, *features:
             for kind, rules in _SECTIONS[name].items():
                 self._rules[kind] = self._rules[kind] + rules
-        self._own = [rule for name in features for rule in _SECTIONS[name]["X"]]
+        self._own = [rule for name in features for kind in "WX" for rule in _SECTIONS[name][kind]]
         self._written = {"import": {}, "class": {}, "def": {}, "var": {}}
         self._met = set()
 

@@ -106,6 +106,10 @@ class Builder(ABC):
         self.statements: list[tree.Statement] = []
         self.unshared: set[Value] = set()
         """New lists that have not been stored anywhere."""
+        self.live_rows: set[Value] = set()
+        """Tuples that stand for a record's `items()`. Each item is read when a loop gets to it."""
+        self.spreads: set[Value] = set()
+        """Tuples of any length that stand for all the arguments of a `*args`."""
         self.node: ast.AST | None = None
         self._visits = Counter[Hashable]()
         self.watched: tuple[Span, tuple[ir.Selector, ...]] = span, ()
@@ -307,7 +311,7 @@ class Builder(ABC):
     def block(self, label: tree.Label) -> Iterator[None]:
         with self.path() as body:
             yield
-        inside = walk.statements(body) if label in self._left else ()
+        inside = walk.nodes(body) if label in self._left else ()
         if any(isinstance(each, tree.Leave) and each.label is label for each in inside):
             self.emit(tree.Block(label, tuple(body), span=self.span))
         else:

@@ -97,7 +97,8 @@ def key(type: Type) -> Hashable:
     match type:
         case ListType(contents, kind):
             element = inference.peek(contents)
-            return kind, key(element) if element else contents
+            # Only an inferred variable is the same one in the next pass.
+            return kind, key(element) if element else isinstance(contents, Inferred) and contents
         case ContainerType(cls, entries, setting):
             return cls, key(entries), setting
         case TupleType(items, cls):

@@ -191,6 +191,13 @@ def yielding_each(source: ast.expr) -> ast.For:
     return ast.For(ast.Name(name, ast.Store()), source, body, [])
 
 
+def only_loops_over(definition: Definition, name: str) -> bool:
+    """Whether its one use of the name is as what an outermost `for` runs through."""
+    sources = [it.iter for it in body_of(definition) if isinstance(it, ast.For)]
+    uses = [it for it in ast.walk(definition) if isinstance(it, ast.Name) and it.id == name]
+    return len(uses) == 1 and uses[0] in sources
+
+
 def is_generator(definition: Definition) -> bool:
     return any(not isinstance(node, ast.Return) for node in exits_of(definition))
 

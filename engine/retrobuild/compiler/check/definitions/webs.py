@@ -39,6 +39,40 @@ def aliases(
     return found
 
 
+def is_used_unseen(files: Iterable[ast.Module], name: str) -> bool:
+    """Whether code that uses this global may run where no call is seen, as a `__str__` can."""
+    nodes = [node for file in files for node in ast.walk(file)]
+    callees = {node.func for node in nodes if isinstance(node, ast.Call)}
+    passed = _words(node for node in nodes if node not in callees)
+    functions = [it for it in nodes if isinstance(it, sources.Definition)]
+    classes = (it for it in nodes if isinstance(it, ast.ClassDef))
+    owners = {line: cls.name for cls in classes for line in cls.body}
+    users = [name]
+    for user in users:
+        for function in [it for it in functions if user in _words_from_outside(it)]:
+            functions.remove(function)
+            if isinstance(function, ast.Lambda) or sources.is_generator(function):
+                return True
+            if function.name == "__init__":
+                users.append(owners.get(function, ""))
+                continue
+            is_hidden = function.name in _BUILT_IN_METHODS or hasattr(builtins, function.name)
+            if is_hidden or function.name in passed or function.name.startswith("__"):
+                return True
+            users.append(function.name)
+    return False
+
+
+def _words(nodes: Iterable[ast.AST]) -> set[str]:
+    named = (it for it in nodes if isinstance(it, ast.Name | ast.Attribute))
+    return {it.id if isinstance(it, ast.Name) else it.attr for it in named}
+
+
+def _words_from_outside(function: sources.Definition) -> set[str]:
+    attributes = (it for it in ast.walk(function) if isinstance(it, ast.Attribute))
+    return _words(attributes) | sources.free_names(function)
+
+
 def _merged(*states: Reaching) -> Reaching:
     live = [state for state in states if state]
     return {name: frozenset().union(*(it[name] for it in live)) for name in live[0]} if live else {}

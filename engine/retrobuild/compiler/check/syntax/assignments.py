@@ -21,7 +21,7 @@ from retrobuild.compiler.check.operations import (
     subscripts,
 )
 from retrobuild.compiler.check.operations.subscripts import Subscript
-from retrobuild.compiler.check.refusals import AlreadyRefused, Refused
+from retrobuild.compiler.check.refusals import AlreadyRefused, Refused, mismatch
 from retrobuild.compiler.tree import make
 from retrobuild.compiler.tree.types import ContainerType, ListType, RecordType, TupleType, Type
 
@@ -172,6 +172,8 @@ def augmented(b: Builder, node: ast.AugAssign) -> None:
         callee, change = b.after([cast(Operand, method)], partial(b.required, node.value))
         store(b.apply(callee, [change]))
         return
+    if isinstance(type, ListType) and type.kind == "Sequence":  # A list would change in place.
+        raise mismatch(ListType(type.contents), type)
     is_count = isinstance(node.op, ast.LShift | ast.RShift | ast.Pow)
     hint = None if is_count else type
     old, change = b.after([old], partial(b.required, node.value, hint))

@@ -17,7 +17,7 @@ from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.builtins import functions as builtin
 from retrobuild.compiler.check.builtins import hooks, methods
 from retrobuild.compiler.check.core import callables
-from retrobuild.compiler.check.core.arguments import bind
+from retrobuild.compiler.check.core.arguments import bind, is_in_library
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
     NOTHING,
@@ -95,9 +95,10 @@ def _evaluate(b: Builder, callee: Operand, node: ast.Call, expected: Type | None
     operands = [callee]
     for count, item in enumerate(node.args, 1):
         if isinstance(item, ast.Starred):
+            is_rest = count == len(node.args) and _starts_rest(callee, len(operands) - 1)
             room = _room(b, callee) - (len(operands) - 1) - (len(node.args) - count)
-            *operands, row = b.after(operands, partial(_spread, b, item.value, room))
-            operands += make.unpack(cast(Value, row))
+            *operands, row = b.after(operands, partial(_spread, b, item.value, room, is_rest))
+            operands += [row] if row in b.spreads else make.unpack(cast(Value, row))
         else:
             operands = b.after(operands, partial(argument, item, len(operands) - 1))
     count, labels = len(operands), list[str]()
@@ -113,7 +114,7 @@ def _evaluate(b: Builder, callee: Operand, node: ast.Call, expected: Type | None
     return apply(b, operands[0], operands[1:count], dict(zip(labels, operands[count:])), expected)
 
 
-def _spread(b: Builder, node: ast.expr, room: int) -> Operand:
+def _spread(b: Builder, node: ast.expr, room: int, is_rest: bool) -> Operand:
     """`*items`, as a tuple. A list must have as many items as there are parameters left."""
     with b.at(node):
         operand = b.required(node)
@@ -122,6 +123,10 @@ def _spread(b: Builder, node: ast.expr, room: int) -> Operand:
             return make.pack([conversions.as_value(b, each) for each in items])
         if isinstance(operand, Value) and isinstance(operand.type, TupleType):
             return operand
+        if is_rest:
+            rest = reductions.collect(b, operand, sequences.new_type(b, None, "tuple"))
+            b.spreads.add(rest)
+            return rest
         if room <= 0:
             raise Refused("* needs a tuple of fixed length here", "pass the list itself")
         is_list = isinstance(operand, Value) and isinstance(operand.type, ListType)
@@ -129,6 +134,19 @@ def _spread(b: Builder, node: ast.expr, room: int) -> Operand:
         is_right = make.compare("==", make.length(listed), make.number(room))
         b.require(is_right, "BAD LENGTH", TypeError)
         return make.pack([sequences.item(listed, make.number(i)) for i in range(room)])
+
+
+def _starts_rest(callee: Operand, given: int) -> bool:
+    """Whether all that follows so many arguments goes to a `*args`."""
+    if isinstance(callee, Partial):
+        return _starts_rest(callee.function, given + len(callee.by_position))
+    function = callee if isinstance(callee, Closure) else getattr(callee, "constant", None)
+    if function is max or function is min:
+        return given == 0
+    if not (isinstance(function, Closure | FunctionType) or _is_own_class(function)):
+        return False
+    kinds = [it.kind for it in _signature(function).parameters.values()]
+    return kinds[given : given + 1] == [inspect.Parameter.VAR_POSITIONAL]
 
 
 def _room(b: Builder, callee: Operand) -> int:
@@ -153,7 +171,8 @@ def _named(b: Builder, operand: Operand) -> dict[str, Operand]:
         entries = record.type.entries if isinstance(record.type, ContainerType) else None
         with inference.blaming(entries.contents if entries else TypeVariable(), b.span):
             raise Mismatch("** needs a dict whose keys are fixed", "name each argument")
-    return {key: members.field(record, key) for key in sorted(kinds.pop())}
+    keys = containers.keys_of(members.classes_of(record.type)[0])
+    return {key: members.field(record, key) for key in keys}
 
 
 def _is_own_class(callee: object) -> bool:
@@ -382,7 +401,11 @@ def _arguments(
     for node, parameter in zip(sources.parameters_of(routine.node), signature.parameters.values()):
         operand = given.get(parameter.name)
         if parameter.kind is parameter.VAR_POSITIONAL:
-            operand = make.pack([conversions.as_value(b, each) for each in operand or ()])
+            rest = [conversions.as_value(b, each) for each in operand or ()]
+            operand = rest[0] if rest and rest[0] in b.spreads else make.pack(rest)
+            b.spreads.discard(operand)
+        elif parameter.kind is parameter.VAR_KEYWORD and not operand and is_in_library(callee):
+            operand = Known(())
         elif parameter.kind is parameter.VAR_KEYWORD:
             operand = records.of_fields(
                 b, containers.fixed_keys(list(operand or ())), operand or {}

@@ -11,7 +11,15 @@ from retrobuild.compiler import tree
 from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.core import callables, unification
 from retrobuild.compiler.check.core.builder import Builder, Frame
-from retrobuild.compiler.check.core.operands import NOTHING, Known, Operand, Scope, Value, is_none
+from retrobuild.compiler.check.core.operands import (
+    NOTHING,
+    Iterator,
+    Known,
+    Operand,
+    Scope,
+    Value,
+    is_none,
+)
 from retrobuild.compiler.check.core.unit import Specialisation
 from retrobuild.compiler.check.definitions import annotations, sources
 from retrobuild.compiler.check.inference import Inferred
@@ -226,13 +234,17 @@ def _take(
     b: Builder, scope: Scope, name: str, operand: Operand, place: TypeVariable | None
 ) -> None:
     """A constant stays known, unless the body assigns it."""
+    node = cast(sources.Definition, scope.syntax)
+    is_authors_iterator = isinstance(operand, Iterator) and b.modules.is_own(scope.file)
+    if is_authors_iterator and not sources.only_loops_over(node, name):
+        operand = conversions.as_value(b, operand)  # Otherwise each use would start it afresh.
     if place:
         converted = conversions.store(b, place, operand)
         own = place.type if is_none(operand) else types.without_none(place.type)
         if isinstance(operand, Known) and isinstance(own, types.FloatType) and not is_none(operand):
             operand = Known(float(operand.constant))
         operand = Known(operand.constant, own) if isinstance(operand, Known) else converted
-    if name in sources.locals_of(cast(sources.Definition, scope.syntax)) or name in scope.captured:
+    if name in sources.locals_of(node) or name in scope.captured:
         outer, b.scope = b.scope, scope
         try:
             names.annotate(b, name, place.type if place else None)
@@ -252,7 +264,14 @@ def _only_result(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
 
 
 def _generate(b: Builder, body: Sequence[ast.stmt], produce: Callable[[Value], None]) -> None:
-    b.frame.produce = produce
+    call, is_first = b.node, iter([True])
+
+    def produce_once(item: Value) -> None:
+        if not next(is_first, False):  # A loop over unlike items has a copy of it for each.
+            b.reconsider(("stored", call), Refused("yield cannot stand here", "use like items"))
+        produce(item)
+
+    b.frame.produce = produce_once
     with b.block(cast(tree.Label, b.frame.exit)):
         b.run(body)
 

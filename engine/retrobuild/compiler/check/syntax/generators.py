@@ -24,7 +24,8 @@ from retrobuild.compiler.library import internals
 
 Node = TypeVar("Node", bound=ast.AST)
 _RESUME = "resume at"
-_FINISHED = -1
+_PAUSED = "is paused"
+"""False while a step runs, so that the generator is finished if that returns or raises."""
 
 
 def can_be_inlined(node: sources.Definition) -> bool:
@@ -49,11 +50,11 @@ def of_expression(node: ast.GeneratorExp) -> ast.FunctionDef:
 def resumable(node: sources.Definition) -> ast.FunctionDef:
     steps = _Rewriter().block(sources.body_of(node))
     own = {*sources.assigned_names(steps), *(each.arg for each in sources.parameters_of(node))}
-    names = sorted(own | {_RESUME})
-    if_finished = ast.If(_is_between(_FINISHED, _FINISHED), [ast.Return(None)], [])
-    step = [ast.Nonlocal(names), if_finished, *steps, _resume_at(_FINISHED), ast.Return(None)]
+    names = sorted(own | {_RESUME, _PAUSED})
+    begin = ast.If(_name(_PAUSED), [_assign(_PAUSED, ast.Constant(False))], [ast.Return(None)])
+    step = [ast.Nonlocal(names), begin, *steps, ast.Return(None)]
     declarations = [ast.AnnAssign(_target(name), ast.Constant("..."), None, 1) for name in names]
-    start = [_resume_at(0), _function("step of", [], step)]
+    start = [*_pause_at(0), _function("step of", [], step)]
     result = ast.Return(_call(internals.as_generator, _name("step of")))
     function = _function(getattr(node, "name", "lambda"), [], [*declarations, *start, result])
     function.args = node.args
@@ -83,17 +84,13 @@ class _Rewriter:
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         match node:
             case ast.Return(value):
-                return [
-                    ast.Expr(value or ast.Constant(None)),
-                    _resume_at(_FINISHED),
-                    ast.Return(None),
-                ]
+                return [ast.Expr(value or ast.Constant(None)), ast.Return(None)]
             case ast.Expr(ast.Yield(value)):
                 self._count += 1
                 row = ast.Tuple([value or ast.Constant(None)], ast.Load())
                 pause = [
                     _assign("item of", row),
-                    _resume_at(self._count),
+                    *_pause_at(self._count),
                     ast.Return(_name("item of")),
                 ]
                 return [ast.If(_is_running(), pause, [_resume_at(0)])]
@@ -167,6 +164,10 @@ def _assign(name: str, value: ast.expr) -> ast.stmt:
 
 def _resume_at(number: int) -> ast.stmt:
     return _assign(_RESUME, ast.Constant(number))
+
+
+def _pause_at(number: int) -> list[ast.stmt]:
+    return [_resume_at(number), _assign(_PAUSED, ast.Constant(True))]
 
 
 def _is_running() -> ast.expr:

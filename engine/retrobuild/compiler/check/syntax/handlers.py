@@ -160,6 +160,9 @@ def raise_(b: Builder, node: ast.Raise) -> None:
     value = conversions.as_value(b, b.present(raised))
     if isinstance(value.type, CallableType):
         value = conversions.as_value(b, b.apply(value))
+    if isinstance(node.cause, ast.Call):  # Nothing can read it, but it may have effects.
+        value = b.hold(value)
+        b.evaluate(node.cause, types.NEVER)
     if not isinstance(value.type, ExceptionType):
         raise Refused(f"{types.describe(value.type)} cannot be raised", "raise an exception")
     exceptions.raise_(b, value)

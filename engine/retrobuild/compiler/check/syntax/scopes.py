@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Hashable, Sequence
+from typing import cast
 
 from retrobuild.compiler import tree
 from retrobuild.compiler.check.core.builder import Builder
@@ -41,12 +42,29 @@ def of_comprehension(b: Builder, node: sources.Comprehension) -> Scope:
 def of_pass(b: Builder, node: ast.For) -> Scope:
     """For one pass of a loop whose items differ in type."""
     targets = (each for each in ast.walk(node.target) if isinstance(each, ast.Name))
-    own = {names.meant(b, each, each.id) for each in targets}
+    own = {names.meant(b, each, each.id) for each in targets if _stays_in(b, node, each)}
     scope = Scope(
         b.scope.module, b.scope.file, own, b.origin("pass"), b.scope, is_top=b.scope.is_top
     )
     scope.syntax = b.scope.syntax
     return scope
+
+
+def _stays_in(b: Builder, loop: ast.For, target: ast.Name) -> bool:
+    """Whether nothing outside the loop can see what it gives this name."""
+    if not b.modules.is_own(b.scope.file):
+        return True
+    owner = next((it for it in b.scope.chain() if target.id in it.own_names and it.syntax), None)
+    if not (owner and owner.syntax):
+        return False
+    body, name = cast(ast.Module, owner.syntax).body, target.id
+    inside = {it for statement in loop.body for it in ast.walk(statement)}
+    uses = (it for it in ast.walk(owner.syntax) if isinstance(it, ast.Name) and it.id == name)
+    outside = [it for it in uses if it not in inside and it is not target]
+    if name in owner.captured or not outside:
+        return not outside
+    web = webs.aliases(body, [name], ()).get
+    return all(web(it) != web(target) for it in outside)
 
 
 def examined(unit: Unit, scope: Scope, body: Sequence[ast.stmt]) -> Scope:
@@ -88,7 +106,8 @@ def _split_though_shared(unit: Unit, body: Sequence[ast.stmt]) -> set[str]:
         for it in sources.own_nodes(body)
         if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)
     }
-    return stored.intersection(unit.inference.facts("split a name"))
+    asked = stored.intersection(unit.inference.facts("split a name"))
+    return {name for name in asked if not webs.is_used_unseen(unit.game.trees.values(), name)}
 
 
 def begin(b: Builder, scope: Scope) -> None:

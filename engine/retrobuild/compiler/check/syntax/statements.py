@@ -1,11 +1,11 @@
 """Checks statements. One that is refused is reported and skipped, so a run finds several."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from retrobuild.compiler import tree
 from retrobuild.compiler.check.core.builder import Builder, Loop
-from retrobuild.compiler.check.core.operands import NOTHING, Operand, Value
+from retrobuild.compiler.check.core.operands import NOTHING, Known, Operand, Value
 from retrobuild.compiler.check.definitions import sources
 from retrobuild.compiler.check.operations import conversions, iteration, names
 from retrobuild.compiler.check.refusals import AlreadyRefused, NoValue, Refused, no_files
@@ -185,8 +185,23 @@ def _for(b: Builder, node: ast.For) -> None:
             iteration.each(b, source, body)
         for item in row:  # The body is checked again for each, with variables of its own.
             with b.inside(scopes.of_pass(b, node)):
-                body(item)
+                _take_unlike(b, node.target, item, sources.assigned_names(node.body))
+                _loop_body(b, node.body, exit)
         run(b, node.orelse)
+
+
+def _take_unlike(b: Builder, target: ast.expr, item: Operand, assigned: Container[str]) -> None:
+    """A string stays a constant where it can, since it may be the key of a record."""
+    match target, item:
+        case ast.Tuple([ast.Name(), ast.Name()] as pair), tree.Pack(types.TupleType(), [_, _]):
+            for inner, part in zip(pair, make.unpack(b.hold(item))):
+                _take_unlike(b, inner, part, assigned)
+        case ast.Name(name), Known(str(key)) | tree.Constant(_, str(key)) if (
+            name not in assigned and (own := names.meant(b, target, name)) in b.scope.own_names
+        ):
+            b.scope.bound[own] = item if isinstance(item, Known) else Known(key)
+        case _:
+            assignments.assign(b, target, item)
 
 
 def _unsupported(b: Builder, node: ast.stmt) -> Refused:
