@@ -13,6 +13,7 @@ from retrobuild_targets.dos import build as dos
 from retrobuild_targets.ti83 import build as ti83
 from support import bcc, dos_kernels, ti83_kernels
 from support.dos_kernels import BCC, WATCOM
+from support.games import ROOT
 from support.golden import check_no_growth
 from support.tools import require_program
 
@@ -76,3 +77,9 @@ def test_the_size_of_a_game(game):
         assert tokens <= MOST_TOKEN_BYTES[game.stem]
     sizes = {"calculator": tokens, "DOS code": executable.code_bytes}
     check_no_growth(RECORDS, game.stem, sizes | {"DOS data": executable.data_bytes})
+
+
+def test_the_size_of_a_formula():
+    size = len(ti83.build(ROOT / "examples/formulas/quadratic.py").data)
+    assert size <= 250
+    check_no_growth(RECORDS, "quadratic", {"calculator": size})

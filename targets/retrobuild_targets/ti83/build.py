@@ -11,7 +11,7 @@ from retrobuild.compiler.diagnostics import CompileError, Problem, Span
 from retrobuild.compiler.pipeline import compile_game
 from retrobuild.compiler.target import ListMemory, Options, Target, Tuning
 from retrobuild_targets.ti83.characters import Repertoire
-from retrobuild_targets.ti83.codegen import Generated, generate, respell, tree
+from retrobuild_targets.ti83.codegen import Generated, float_facts, generate, respell, tree
 from retrobuild_targets.ti83.codegen.ram import Ram, estimate_ram
 from retrobuild_targets.ti83.codegen.sizes import sizes_by_origin
 from retrobuild_targets.ti83.codegen.writer import Writer, spell
@@ -22,14 +22,16 @@ from retrobuild_targets.ti83.tokens import code, join
 if TYPE_CHECKING:
     from retrobuild_targets.ti83.emulator import Result
 
+_RUNTIME = ("console", "keyboard", "saves", "floats", "float_text")
 TARGET = Target(
     name="ti83",
     description="the calculator",
-    runtime=tuple(f"{__package__}.runtime.{name}" for name in ("console", "keyboard", "saves")),
+    runtime=tuple(f"{__package__}.runtime.{name}" for name in _RUNTIME),
     longest_list=999,
     has_codes=False,
     tuning=Tuning(inline_size=6, inline_size_in_loops=10, whole_lists=True, share=True),
     list_memory=ListMemory(spare=900, item=9),
+    prepare=float_facts.settle,
 )
 
 _LARGEST_SHOWN = 5

@@ -91,4 +91,4 @@ def nearest(number: float) -> int:
 
 @inline
 def is_integer(number: float) -> bool:
-    return unit.float_floor(number) == number and (unit.float_traps() or is_finite(number))
+    return number - unit.float_floor(number) == 0

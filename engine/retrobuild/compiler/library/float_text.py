@@ -14,41 +14,70 @@ _LONGEST_WHOLE = 16
 
 @inline
 def parse(text: str) -> float:
-    if catches(ValueError):
-        assert unit.float_is_spelt(text), (
-            "NOT A NUMBER",
-            ValueError,
-            f"could not convert string to float: {text!r}",
-        )
-    return unit.float_parse(text)
+    if not catches(ValueError):
+        return unit.float_parse(text)
+    number, is_spelt = (
+        unit.float_try_parse(text) if unit.float_traps() else (0.0, unit.float_is_spelt(text))
+    )
+    assert is_spelt, ("NOT A NUMBER", ValueError, f"could not convert string to float: {text!r}")
+    return number if unit.float_traps() else unit.float_parse(text)
 
 
 def shown(number: float) -> str:
-    text = figures(number, "", None)
-    return "-" + text if unit.float_is_negative(number) else text
+    return formatted(number, "", None, False, "")
 
 
 @inline
-def figures(number: float, kind: str, precision: Any) -> str:
-    """Without the sign. `kind` is the last letter of a format."""
-    size = abs(number) * 100 if kind == "%" else abs(number)
-    places = 6 if precision is None else precision
-    assert places >= 0, ("BAD FORMAT", ValueError, "Format specifier missing precision")
-    if not unit.float_traps() and not is_finite(size):
-        text = "inf" if size > 0 else "nan"
-    elif kind in ("f", "F", "%"):
-        text = _fixed(size, places)
-    elif kind in ("e", "E"):
-        digits, point = unit.float_digits(size, places + 1, False)
-        text = _scientific(digits, point, places)
-    elif kind or precision is not None:
-        text = _general(size, max(places, 1), int(not kind))
-    else:
-        text = _shortest(size)
+def formatted(number: float, kind: str, precision: Any, is_grouped: bool, plus: str) -> str:
+    """With its sign, but not padded. `kind` is the last letter of a format."""
+    assert precision is None or precision >= 0, (
+        "BAD FORMAT",
+        ValueError,
+        "Format specifier missing precision",
+    )
+    text = _laid_out(
+        number * 100 if kind == "%" else number,
+        "f" if kind == "%" else kind.lower(),
+        6 if kind and precision is None else precision,
+        is_grouped,
+    )
+    if plus and not unit.float_is_negative(number):
+        text = plus + text
     return text.upper() if kind.isupper() else text + "%" * (kind == "%")
 
 
-def grouped(text: str) -> str:
+def padded_after_sign(text: str, width: int, fill: str) -> str:
+    sign = text[: text[0] in "+- "]
+    return sign + text[len(sign) :].rjust(width - len(sign), fill)
+
+
+@inline
+def _laid_out(number: float, kind: str, precision: Any, is_grouped: bool) -> str:
+    if unit.float_traps():
+        return unit.float_format(number, kind, precision, is_grouped)
+    text = _figures(abs(number), kind, precision)
+    return _signed(number, _grouped(text) if is_grouped else text)
+
+
+@inline
+def _figures(size: float, kind: str, precision: Any) -> str:
+    if not is_finite(size):
+        return "inf" if size > 0 else "nan"
+    if kind == "f":
+        return _fixed(size, precision)
+    if kind == "e":
+        digits, point = unit.float_digits(size, precision + 1, False)
+        return _scientific(digits, point, precision)
+    return (
+        _shortest(size) if precision is None else _general(size, max(precision, 1), int(not kind))
+    )
+
+
+def _signed(number: float, text: str) -> str:
+    return "-" + text if unit.float_is_negative(number) else text
+
+
+def _grouped(text: str) -> str:
     end = len(text) - len(text.lstrip("0123456789"))
     return prelude.grouped(text[:end]) + text[end:]
 

@@ -4,6 +4,8 @@ The library sees to Python's exceptions, so a function gets only arguments in it
 machine says that it stops by itself.
 """
 
+from typing import Any
+
 from retrobuild.api.directives import primitive
 from retrobuild.api.sizes import i32
 from retrobuild.compiler.load.effects import Effect
@@ -139,6 +141,21 @@ def float_is_spelt(text: str) -> bool:
 @primitive
 def float_parse(text: str) -> float:
     """`float(text)`, which stops the program at anything but a number."""
+    raise NotImplementedError
+
+
+@primitive
+def float_try_parse(text: str) -> tuple[float, bool]:
+    """A machine that traps has this in place of `float_is_spelt`. It says whether it succeeded."""
+    raise NotImplementedError
+
+
+@primitive
+def float_format(number: float, kind: str, precision: Any, is_grouped: bool) -> str:
+    """A machine that traps lays its floats out itself, and needs no function that finds digits.
+
+    The kind is "e", "f", "g" or "", and only the last may have no precision.
+    """
     raise NotImplementedError
 
 

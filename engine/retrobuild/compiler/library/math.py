@@ -163,7 +163,7 @@ def isfinite(x: float, /) -> bool:
 
 @inline
 def isinf(x: float, /) -> bool:
-    return abs(x) == math.inf
+    return abs(x) >= math.inf
 
 
 @inline

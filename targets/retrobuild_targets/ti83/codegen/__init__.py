@@ -23,6 +23,7 @@ from retrobuild_targets.ti83.codegen.passes.dead_stores import drop_dead_stores
 from retrobuild_targets.ti83.codegen.passes.forward import forward
 from retrobuild_targets.ti83.codegen.passes.inline import inline_short, inline_single
 from retrobuild_targets.ti83.codegen.passes.outline import outline
+from retrobuild_targets.ti83.codegen.questions import ask_for_floats
 from retrobuild_targets.ti83.codegen.spill import spill
 from retrobuild_targets.ti83.codegen.structure import structure
 from retrobuild_targets.ti83.codegen.text_lists import pack_text_lists
@@ -42,6 +43,7 @@ def generate(source: ir.Program, repertoire: Repertoire, optimise: bool, wrap: b
     source = pack_long_tables(pack_text_lists(source))
     alphabets = Alphabets(source)
     lines = split_lines(source, alphabets, repertoire.model.columns, wrap)
+    lines = lines._replace(program=ask_for_floats(lines.program))
     charset = Charset(alphabets, repertoire)
     variables = tree.Variables()
     program = structure(lower(lines, charset, wrap, variables), variables)

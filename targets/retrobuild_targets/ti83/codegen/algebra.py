@@ -1,5 +1,6 @@
 """Builds expressions in their shortest form. Numbers are taken to be integers, except where `/`
-or `fPart(` has just made a fraction.
+or `fPart(` has just made a fraction. Of an operation on floats it knows only whether it can fail,
+and the opposite of a comparison.
 """
 
 import operator
@@ -8,13 +9,16 @@ from collections.abc import Callable
 from retrobuild_targets.ti83.codegen.tree import (
     COMPARISONS,
     LOGIC,
+    REAL,
     Expression,
     Number,
     Operation,
+    Real,
     String,
     Sum,
     Variable,
     parts,
+    real,
 )
 
 ZERO = Number(0)
@@ -33,6 +37,13 @@ _NEIGHBOURS = {"<": ("≤", -1), "≤": ("<", 1), ">": ("≥", 1), "≥": (">", 
 _MOVABLE = 1_000_000
 _MOVABLE_TERMS = 4
 _CANNOT_FAIL = COMPARISONS | LOGIC | {"*", "²", "abs(", "int(", "fPart(", "length(", "dim("}
+_REAL_COMPARISONS = {REAL + symbol: symbol for symbol in COMPARISONS}
+_REAL_CANNOT_FAIL = {*_REAL_COMPARISONS} | {
+    REAL + token for token in ("", *"+-⁻π𝑒", "abs(", "int(", "iPart(", "fPart(", "min(", "max(")
+}
+_REAL_WITH_A_DOMAIN = {
+    REAL + token for token in ("/", "⁻¹", "^", "√(", "ln(", "log(", "sin⁻¹(", "cos⁻¹(")
+}
 
 
 def _linear(expression: Expression) -> Sum:
@@ -168,7 +179,7 @@ def is_boolean(expression: Expression) -> bool:
         case Operation("seq(", (element, *_)):
             return is_boolean(element)
         case Operation(symbol):
-            return symbol in COMPARISONS or symbol in LOGIC
+            return symbol in COMPARISONS or symbol in LOGIC or symbol in _REAL_COMPARISONS
     return False
 
 
@@ -197,6 +208,8 @@ def negate(expression: Expression) -> Expression:
             return inner if is_boolean(inner) else Operation("≠", (inner, ZERO))
         case Operation(symbol, (left, right)) if symbol in COMPARISONS:
             return compare(_OPPOSITE[symbol], left, right)
+        case Operation(symbol, operands) if symbol in _REAL_COMPARISONS:
+            return real(_OPPOSITE[_REAL_COMPARISONS[symbol]], *operands)
         case Operation(" and " | " or " as symbol, operands) if all(map(is_boolean, operands)):
             return logic(" or " if symbol == " and " else " and ", *map(negate, operands))
         case other:
@@ -299,12 +312,23 @@ def is_total(expression: Expression) -> bool:
         match part:
             case Operation("/", (_, Number(divisor))) if divisor:
                 pass
+            case Operation(symbol, operands) if symbol.startswith(REAL):
+                if symbol not in _REAL_CANNOT_FAIL or part.kind != "number":
+                    return False
             case Operation(symbol, operands):
                 if symbol not in _CANNOT_FAIL and not part.is_elementwise or symbol in ("/", "^"):
                     return False
                 if symbol not in ("length(", "dim(") and operands[0].kind != "number":
                     return False
     return expression.is_pure
+
+
+def has_domain(part: Expression) -> bool:
+    """Whether it is an operation on floats that Python too may refuse."""
+    match part:
+        case Operation(symbol, (_, Real(divisor))) if symbol == REAL + "/" and divisor:
+            return False
+    return isinstance(part, Operation) and part.symbol in _REAL_WITH_A_DOMAIN
 
 
 def uses(expression: Expression, symbol: str) -> bool:

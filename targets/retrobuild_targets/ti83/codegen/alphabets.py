@@ -14,6 +14,7 @@ TYPED = ""
 PRINTABLE = ir.Int(ord(" "), ord("~"))
 
 _SHOWING = ("output", "disp_text", "write_text", "read_line")
+_PARSING = ("float_parse", "float_try_parse")
 _ALWAYS_MADE = frozenset(map(chr, (*range(PRINTABLE.low, PRINTABLE.high + 1), *b"\t\n")))
 
 _Holder = ir.Variable | tuple[str, int]
@@ -28,6 +29,8 @@ class Alphabets:
         self.entry = program.functions[program.entry].span
         self.written: Alphabet = frozenset().union(*map(_written, nodes))
         """The characters of the program's constants."""
+        if any(isinstance(it, ir.Intrinsic) and it.name in _PARSING for it in nodes):
+            self.written |= {"ᴇ"}  # so that the EE key's token is not taken for a word
         self._held: dict[_Holder, Alphabet] = defaultdict(frozenset)
         self._follow(
             [flow for each in program.functions.values() for flow in _flows(program, each)]

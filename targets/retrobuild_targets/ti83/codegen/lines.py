@@ -17,6 +17,7 @@ from retrobuild.compiler.ir import make, walk
 from retrobuild_targets.ti83.codegen.alphabets import Alphabets
 
 _PRINTING = ("disp_text", "disp_number", "write_text")
+_ROWS = ("read_line", "disp_float")  # which also end a line
 _CATCHING_UP = ("get_key", "clear_home")
 _UNREACHED = -1
 _LONGEST_PASSAGE = 240  # wrapped by one call: a longer one saves bytes, but is slower to cut up
@@ -37,10 +38,8 @@ def split_lines(program: ir.Program, alphabets: Alphabets, columns: int, wrap: b
         return function.with_body(_gathered(function.body, wrap))
 
     program = walk.map_functions(program, gathered)
-    widths = _Widths(program, columns)
-    splitter = _Splitter(
-        alphabets, widths, columns, wrap and _uses(program, *_PRINTING, "read_line")
-    )
+    widths = Widths(program, columns)
+    splitter = _Splitter(alphabets, widths, columns, wrap and uses(program, *_PRINTING, *_ROWS))
     program = walk.map_functions(
         program, lambda each: each.with_body(walk.rewrite_body(each.body, splitter.statement))
     )
@@ -49,7 +48,7 @@ def split_lines(program: ir.Program, alphabets: Alphabets, columns: int, wrap: b
     return Lines(program, ending, min(overflows)[1] if overflows else None)
 
 
-def _uses(program: ir.Program, *names: str) -> bool:
+def uses(program: ir.Program, *names: str) -> bool:
     statements = (each for function in program.functions.values() for each in function.statements)
     return any(isinstance(each, ir.Intrinsic) and each.name in names for each in statements)
 
@@ -106,7 +105,7 @@ def _gathered(body: ir.Body, wrap: bool) -> ir.Body:
     return walk.same_or(body, done)
 
 
-class _Widths:
+class Widths:
     """How long an unfinished line may be before each statement, up to one more than a row."""
 
     def __init__(self, program: ir.Program, columns: int) -> None:
@@ -115,7 +114,7 @@ class _Widths:
         # A function is followed once for each width that it may start with.
         self._call = program.entry, 0
         self._calls = {self._call: None}
-        self._is_growing = _uses(program, "write_text")
+        self._is_growing = uses(program, "write_text")
         while self._is_growing:
             self._is_growing = False
             for name, width in list(self._calls):
@@ -146,7 +145,7 @@ class _Widths:
                 if name == "write_text":
                     *finished, last = _lines(_parts(statement))
                     return min((0 if finished else width) + _longest(last), self._most)
-                return 0 if name in (*_PRINTING, *_CATCHING_UP, "read_line") else width
+                return 0 if name in (*_PRINTING, *_CATCHING_UP, *_ROWS) else width
             case ir.Call(name):
                 self._is_growing |= (name, width) not in self._calls
                 self._calls[name, width] = None
@@ -173,7 +172,7 @@ class _Widths:
 
 
 class _Splitter:
-    def __init__(self, alphabets: Alphabets, widths: _Widths, columns: int, wrap: bool) -> None:
+    def __init__(self, alphabets: Alphabets, widths: Widths, columns: int, wrap: bool) -> None:
         self.overflows: list[tuple[bool, Span]] = []
         """Whether each may also fit, and where it is."""
         self._alphabets = alphabets

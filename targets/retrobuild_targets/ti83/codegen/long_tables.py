@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Any
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.diagnostics import refusal
 from retrobuild.compiler.ir import make, walk
 
 _LONGEST_LIST = 999
@@ -41,6 +42,12 @@ def pack_long_tables(program: ir.Program) -> ir.Program:
 
 class _Table:
     def __init__(self, place: ir.ListVariable) -> None:
+        if place.element == ir.REAL:
+            raise refusal(
+                place.span,
+                f"the calculator holds at most {_LONGEST_LIST} floats in a table",
+                "split the table, or keep it as whole numbers",
+            )
         values = [int(value) for value in place.initial or ()]
         self.count, self._least = len(values), min(values)
         span = max(values) - self._least

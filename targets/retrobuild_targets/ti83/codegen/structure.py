@@ -151,7 +151,11 @@ class _Structurer:
     def _is_default(self, rest: Body, statement: Statement) -> bool:
         """Whether the rest only stores a result that every way of leaving stores too."""
         match rest:
-            case (Store(Variable(is_global=False) as result, tree.Number() | tree.String()),):
+            case (
+                Store(
+                    Variable(is_global=False) as result, tree.Number() | tree.Real() | tree.String()
+                ),
+            ):
                 pass
             case _:
                 return False

@@ -3,10 +3,14 @@
 Every variable is global, as on the calculator, and gets its letter or name only at the end. A set
 of variables is an integer with one bit for each. `Block`, `Leave` and a call's arguments and
 results are not BASIC: `structure` and `calls` remove them.
+
+Floats have constants and operations of their own, `Real` and `real`, so that no algebra on
+integers can reach them. An integer becomes one only through `real("", integer)`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal
 
@@ -17,6 +21,8 @@ Kind = Literal["number", "string", "list"]
 COMPARISONS = frozenset("=≠<>≤≥")
 LOGIC = frozenset((" and ", " or ", "not("))
 _ELEMENTWISE = COMPARISONS | LOGIC | {*"*/^²", "int(", "fPart(", "abs(", "round(", "real("}
+REAL = "real "
+"""Starts the symbol of an operation on floats."""
 _IMPURE = frozenset(("getKey", "rand", "randInt(", "expr("))
 _RESULT_KINDS: dict[str, Kind] = {
     **dict.fromkeys(("+", "sub("), "string"),
@@ -52,6 +58,14 @@ ANS_BIT = 1
 @dataclass(frozen=True)
 class Number:
     value: int
+    kind: Kind = field(default="number", init=False)
+    reads = 0
+    is_pure = True
+
+
+@dataclass(frozen=True)
+class Real:
+    value: Decimal
     kind: Kind = field(default="number", init=False)
     reads = 0
     is_pure = True
@@ -109,7 +123,7 @@ class Operation:
     @property
     def is_elementwise(self) -> bool:
         is_pairwise = self.symbol in ("min(", "max(") and len(self.operands) == 2
-        return is_pairwise or self.symbol in _ELEMENTWISE
+        return is_pairwise or self.symbol in _ELEMENTWISE or self.symbol.startswith(REAL)
 
     @cached_property
     def kind(self) -> Kind:
@@ -129,10 +143,14 @@ class Operation:
         return self.symbol not in _IMPURE and all(operand.is_pure for operand in self.operands)
 
 
-Expression = Variable | Number | String | SaveList | Sum | Operation
+Expression = Variable | Number | Real | String | SaveList | Sum | Operation
 
 BLANK_SEED = Operation("?")
 """Holds the place of a build's `--seed`. Left there, it is a syntax error."""
+
+
+def real(token: str, *operands: Expression) -> Operation:
+    return Operation(REAL + token, operands)
 
 
 def read_by(expressions: Iterable[Expression]) -> int:

@@ -10,7 +10,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from retrobuild_targets.ti83.codegen import algebra, tree
-from retrobuild_targets.ti83.codegen.tree import Expression, Number, Operation, Sum, Variable
+from retrobuild_targets.ti83.codegen.tree import Expression, Number, Operation, Real, Sum, Variable
 from retrobuild_targets.ti83.tokens import code
 
 Tokens = list[int]
@@ -26,6 +26,7 @@ _OPEN, _COMMA, _LIST, _TIMES, _NEGATIVE = spell("(,ʟ*⁻")
 _NAME_END = 0  # takes no room; a factor after it would be read as an index, or as more name
 _NUMERIC = frozenset(spell("0123456789.ᴇ⁻"))
 _STAND_INS = {"number": spell("A"), "string": [code("Str1")], "list": spell("θA")}
+_TESTING = ("If ", "While ", "Repeat ", " and ", " or ", "not(")
 _RECIPROCALS = (2, 4, 5, 10, 20, 100)  # multiplying is quicker than dividing, and here as exact
 
 
@@ -65,6 +66,22 @@ def _number(value: int) -> _Written:
     return _Written(spell(scientific if len(scientific) < len(plain) else plain), _Level.ATOM)
 
 
+def _real(value: Decimal) -> _Written:
+    if value < 0:
+        return _Written([_NEGATIVE, *_real(-value).tokens], _Level.NEGATION)
+    digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
+    if not digits:
+        return _number(0)
+    power, plain = value.adjusted(), f"{value.normalize():f}".lstrip("0")
+    forms = [(digits, power + 1 - len(digits)), (f"{digits[0]}.{digits[1:]}", power)]
+    scientific = (f"{'' if it == '1' else it}ᴇ{by}" for it, by in forms if abs(by) < 100)
+    return _Written(spell(min(plain, *scientific, key=len).replace("-", "⁻")), _Level.ATOM)
+
+
+def _shortest(*choices: Tokens) -> Tokens:
+    return min(choices, key=lambda tokens: (size(filter(None, tokens)), -_closers(tokens)))
+
+
 def _juxtapose(factors: Sequence[Tokens]) -> Tokens:
     product = list(factors[0])
     for factor in factors[1:]:
@@ -85,6 +102,8 @@ class Writer:
         self._names = names
 
     def line(self, command: str, *operands: Expression, closed: bool = False) -> Tokens:
+        if command in _TESTING:
+            operands = (*map(_as_test, operands),)
         tokens = [code(command), *self._arguments(operands)] if command else []
         tokens = tokens or self._arguments(operands)
         if command.endswith("("):
@@ -115,6 +134,8 @@ class Writer:
                 return _Written(self._variable(expression), _Level.ATOM)
             case Number(value):
                 return _number(value)
+            case Real(fraction):
+                return _real(fraction)
             case Operation():
                 return self._operation(expression)
             case Sum():
@@ -152,8 +173,13 @@ class Writer:
 
     def _operation(self, operation: Operation) -> _Written:
         symbol = operation.symbol
-        operands = [self._write(operand) for operand in operation.operands]
+        if symbol.startswith(tree.REAL):
+            return self._real_operation(symbol.removeprefix(tree.REAL), operation.operands)
+        given = map(_as_test, operation.operands) if symbol in _TESTING else operation.operands
+        operands = [self._write(operand) for operand in given]
         match symbol:
+            case "rand":
+                tokens = [code(symbol), _NAME_END]
             case "item":
                 tokens = [*operands[0].tokens[:-1], _OPEN, *operands[1].tokens, _CLOSE]
             case "{":
@@ -189,6 +215,50 @@ class Writer:
                 tokens = [code(symbol), *_separated(_COMMA, arguments)]
                 tokens += [_CLOSE] if arguments else []
         return _Written(tokens, _Level.ATOM)
+
+    def _real_operation(self, symbol: str, given: Sequence[Expression]) -> _Written:
+        """The two sides of `+` or `*` may change places, but nothing is grouped anew."""
+        match symbol, given:
+            case "=", (other, Real(value)) | (Real(value), other) if not value:
+                return self._write(Operation("not(", (other,)))
+            case "+" | "-" | "*" | "/", _:
+                return _real_arithmetic(symbol, given[1], *map(self._write, given))
+            case "", (whole,):
+                return self._write(whole)
+            case "⁻", (operand,):
+                written = self._write(operand)
+                level = _Level.NEGATION if written.level > _Level.PRODUCT else _Level.PRODUCT
+                return _Written([_NEGATIVE, *written.at(_Level.PRODUCT)], level)
+            case "⁻¹", (operand,):
+                written = self._write(operand)
+                return _Written([*written.at(_Level.SQUARE), code(symbol)], _Level.SQUARE)
+        return self._operation(Operation(symbol, (*given,)))
+
+
+def _as_test(test: Expression) -> Expression:
+    """Where any number but zero is true, a float need not be compared with zero."""
+    match test:
+        case Operation(symbol, (other, Real(value)) | (Real(value), other)) if not value:
+            return other if symbol == tree.REAL + "≠" else test
+    return test
+
+
+def _real_arithmetic(symbol: str, by: Expression, left: _Written, right: _Written) -> _Written:
+    def product(one: _Written, other: _Written) -> Tokens:
+        return _juxtapose([one.at(_Level.PRODUCT), other.at(_Level.NEGATION)])
+
+    def total(one: _Written, other: _Written) -> Tokens:
+        return [*one.at(_Level.SUM), code(symbol), *other.at(_Level.PRODUCT)]
+
+    if symbol in "+-":
+        orders = [total(left, right), *[total(right, left)] * (symbol == "+")]
+        return _Written(_shortest(*orders), _Level.SUM)
+    orders = [product(left, right), product(right, left)]
+    if symbol == "/":
+        orders = [[*left.at(_Level.PRODUCT), code("/"), *right.at(_Level.NEGATION)]]
+        if isinstance(by, Real) and by.value in _RECIPROCALS:
+            orders.insert(0, product(_real(1 / by.value), left))
+    return _Written(_shortest(*orders), _Level.PRODUCT)
 
 
 def _quotient(operation: Operation, dividend: _Written, divisor: _Written) -> _Written:

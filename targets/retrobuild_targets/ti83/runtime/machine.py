@@ -39,6 +39,24 @@ def disp_number(number: i32) -> None:
 
 
 @intrinsic()
+def disp_float(number: float) -> None:
+    """`Disp`, at the start of a line."""
+    raise NotImplementedError
+
+
+@intrinsic()
+def is_mid_line() -> bool:
+    """Whether a line is unfinished. It is a constant wherever none can be."""
+    raise NotImplementedError
+
+
+@intrinsic()
+def has_infinity() -> bool:
+    """A constant: whether the program can hold `math.inf`."""
+    raise NotImplementedError
+
+
+@intrinsic()
 def read_line(prompt: str) -> Line:
     """`Input`, whose prompt is the last line of what has been written."""
     raise NotImplementedError

@@ -25,7 +25,7 @@ from retrobuild.compiler.check.operations import (
     subscripts,
 )
 from retrobuild.compiler.check.refusals import Refused
-from retrobuild.compiler.library import float_text, float_unit, prelude
+from retrobuild.compiler.library import float_text, prelude
 from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import ContainerType, ExceptionType, RecordType
@@ -108,10 +108,12 @@ def formatted(b: Builder, operand: Operand, spec: str, width: Value | None) -> O
         number = b.hold(conversions.as_number(b, operand, types.I32))
         return _formatted_int(b, number, parsed, b.hold(width), fill)
     number, width = b.hold(conversions.as_float(b, operand)), b.hold(width)
-    body = b.call(float_text.figures, number, Known(parsed["kind"] or ""), precision)
-    body = b.call(float_text.grouped, body) if parsed["grouped"] else body
-    is_negative = conversions.as_value(b, b.call(float_unit.float_is_negative, number))
-    return _signed(b, is_negative, body, parsed, width, fill)
+    kind, plus = (Known((parsed[it] or "").strip("-")) for it in ("kind", "sign"))
+    is_grouped = Known(bool(parsed["grouped"]))
+    text = b.call(float_text.formatted, number, kind, precision, is_grouped, plus)
+    if _alignment(parsed) == "=":
+        return b.call(float_text.padded_after_sign, text, width, Known(fill))
+    return pad(b, text, width, fill, _alignment(parsed))
 
 
 def _field(written: str | None, computed: Value | None) -> Operand:

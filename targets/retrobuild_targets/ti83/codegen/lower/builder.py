@@ -7,6 +7,7 @@ Those store only to fresh temporaries, so expressions lowered earlier keep their
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from retrobuild.compiler import ir
 from retrobuild.compiler.diagnostics import Span
 from retrobuild_targets.ti83.codegen import algebra, tree
 from retrobuild_targets.ti83.codegen.charset import Charset
+from retrobuild_targets.ti83.codegen.float_constants import holds_infinity
 from retrobuild_targets.ti83.codegen.parallel import parallel_lists
 from retrobuild_targets.ti83.codegen.tree import Expression, Number, Statement, Variable
 from retrobuild_targets.ti83.codegen.writer import length
@@ -37,7 +39,7 @@ Signature = tuple[tuple[Variable, ...], tuple[Variable, ...]]
 
 
 class Helper(NamedTuple):
-    """A support routine. It gives one string at most."""
+    """A support routine. `call_helper` is for those that give one string at most."""
 
     name: str
     """One that no Python function can have."""
@@ -72,13 +74,20 @@ class Builder(ABC):
         """Values that the start-up code has to store."""
         self.states: dict[str, tuple[Variable, Expression]] = {}
         """The support routines' own globals, and what each starts as."""
+        self.modes: set[str] = set()
+        """Those that the floats need, besides the ones that every program sets."""
+        self.prompt_may_be_number = False
         self._powers: dict[int, Variable] = {}
         self._places: dict[ir.Variable | ir.ListVariable, Variable] = {}
         self._emitted: list[Statement] = []
 
+    @cached_property
+    def has_infinity(self) -> bool:
+        return holds_infinity(self.program)
+
     @abstractmethod
     def number(self, expression: ir.Expression) -> Expression:
-        """An integer's value."""
+        """An integer's value, or a float's."""
 
     @abstractmethod
     def truth(self, expression: ir.Expression) -> Expression:

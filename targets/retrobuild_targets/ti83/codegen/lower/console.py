@@ -80,6 +80,23 @@ def finish_with_number(builder: Builder, number: ir.Expression) -> None:
     builder.branch(_is_unfinished(builder), continuing, [alone])
 
 
+def is_mid_line(builder: Builder, answer: ir.Variable) -> None:
+    builder.store(builder.place(answer), _is_unfinished(builder))
+
+
+def disp_float(builder: Builder, number: ir.Expression) -> None:
+    value = builder.number(number)
+    _show_row(builder, builder.share(value) if builder.wraps else value)
+
+
+def _show_row(builder: Builder, row: Expression) -> None:
+    if builder.wraps:
+        make_room(builder)
+    builder.command("Disp ", row)
+    if builder.wraps:
+        builder.store(_unread(builder), add(_unread(builder), 1))
+
+
 def mark_read(builder: Builder) -> None:
     builder.store(_unread(builder), ZERO)
 
@@ -91,11 +108,13 @@ def make_room(builder: Builder) -> None:
         mark_read(builder)
 
 
+def shown(builder: Builder, text: ir.Expression) -> Expression:
+    return strings.join(builder, strings.shown_pieces(builder, text))
+
+
 def read_line(builder: Builder, prompt: ir.Expression, result: ir.Variable) -> None:
-    shown = strings.join(builder, strings.shown_pieces(builder, prompt))
-    if not isinstance(shown, String | Variable):
-        shown = builder.temporary(shown)
-    _read(builder, shown, result)
+    text = shown(builder, prompt)
+    _read(builder, text if isinstance(text, String | Variable) else builder.temporary(text), result)
 
 
 def read_after_held(builder: Builder, result: ir.Variable) -> None:
@@ -160,9 +179,7 @@ def _wrap(builder: Builder, end: Variable) -> None:
         _cut(builder, row, start, subtract(subtract(stop, start), is_prompt))
         is_row = algebra.logic(" or ", compare(">", stop, start), compare("=", end, _START))
         with builder.when(algebra.logic(" and ", is_row, algebra.negate(is_prompt))):
-            make_room(builder)
-            builder.command("Disp ", row)
-            builder.store(_unread(builder), add(_unread(builder), 1))
+            _show_row(builder, row)
         builder.store(start, stop)
     builder.emit(tree.Repeat(compare("=", start, end), (*body,), span=span))
 

@@ -6,7 +6,7 @@ from typing import Any
 from retrobuild.compiler import ir
 from retrobuild_targets.ti83.codegen import algebra, tree
 from retrobuild_targets.ti83.codegen.algebra import EMPTY, ONE, ZERO, apply, compare
-from retrobuild_targets.ti83.codegen.lower import console, display, saves
+from retrobuild_targets.ti83.codegen.lower import console, display, float_input, saves
 from retrobuild_targets.ti83.codegen.lower.builder import Builder
 from retrobuild_targets.ti83.codegen.tree import String
 from retrobuild_targets.ti83.codegen.writer import spell
@@ -36,7 +36,7 @@ def _set_seed(builder: Builder, number: ir.Expression) -> None:
 
 
 def _stir(builder: Builder) -> None:
-    if "random" in builder.intrinsics:
+    if builder.intrinsics & {"random", "float_random"}:
         builder.emit(tree.Evaluate(apply("rand"), span=builder.span))
 
 
@@ -76,12 +76,20 @@ _INTRINSICS: dict[str, Callable[..., Any]] = {
     "disp_number": display.disp,
     "get_key": _get_key,
     "random": _random,
+    "float_random": lambda builder, result: builder.store(builder.place(result), apply("rand")),
     "set_seed": _set_seed,
     "set_fixed_seed": lambda builder: builder.store(apply("rand"), tree.BLANK_SEED),
     "stir": _stir,
     "delay": _delay,
     "read_line": console.read_line,
     "read_after_held": console.read_after_held,
+    "ask_float": float_input.ask,
+    "ask_float_after_held": float_input.ask_after_held,
+    "ask_floats": float_input.ask_each,
+    "float_parse": float_input.parse,
+    "float_try_parse": float_input.try_parse,
+    "disp_float": console.disp_float,
+    "is_mid_line": console.is_mid_line,
     "hold": console.hold,
     "pour": console.pour,
     "finish_line": console.finish_line,

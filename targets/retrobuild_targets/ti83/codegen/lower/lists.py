@@ -12,6 +12,7 @@ from retrobuild_targets.ti83.codegen.lower.series import Lowered, as_list, loop,
 from retrobuild_targets.ti83.codegen.tree import Expression, Number, Variable
 
 _LONGEST_SPELT_OUT = 5  # equal items
+_Literal = ir.Constant | ir.RealConstant
 
 
 def fill(builder: Builder, place: ir.ListPlace, contents: ir.Contents) -> None:
@@ -23,13 +24,17 @@ def fill(builder: Builder, place: ir.ListPlace, contents: ir.Contents) -> None:
             builder.empty(target)
         return
     match contents:
-        case ir.Series(_, ir.Constant(start), ir.Constant(stop), ir.Constant(value)):
-            repeat(builder, target, value, stop - start)
+        case ir.Series(_, ir.Constant(start), ir.Constant(stop), value) if isinstance(
+            value, _Literal
+        ):
+            repeat(builder, target, builder.number(value), stop - start)
             return
-        case ir.Series(_, make.ZERO, ir.Length(own), ir.Constant(value)) if own is place:
+        case ir.Series(_, make.ZERO, ir.Length(own), value) if own is place and isinstance(
+            value, _Literal
+        ):
             may_be_empty = make.bounds(contents.stop).low == 0
             with builder.when(algebra.dim(target) if may_be_empty else None):
-                builder.command("Fill(", Number(value), changed=target)
+                builder.command("Fill(", builder.number(value), changed=target)
             return
     if (halves := _halves(contents)) and _concatenate(builder, target, halves):
         return
@@ -40,15 +45,15 @@ def fill(builder: Builder, place: ir.ListPlace, contents: ir.Contents) -> None:
         _store_list(builder, target, items, series.has_items)
 
 
-def repeat(builder: Builder, items: Variable, value: int, count: int) -> None:
+def repeat(builder: Builder, items: Variable, value: Expression, count: int) -> None:
     """Make a list of so many equal items."""
     if count < 1:
         builder.empty(items)
     elif count <= _LONGEST_SPELT_OUT:
-        builder.store(items, apply("{", *[Number(value)] * count))
+        builder.store(items, apply("{", *[value] * count))
     else:
         builder.emit(tree.Store(algebra.dim(items), Number(count), fresh=True, span=builder.span))
-        builder.command("Fill(", Number(value), changed=items)
+        builder.command("Fill(", value, changed=items)
 
 
 def _halves(series: ir.Series) -> tuple[ir.Series, ir.Series] | None:

@@ -1,4 +1,4 @@
-"""Expressions whose value is an integer.
+"""Expressions whose value is a number.
 
 `and` and `or` evaluate both sides on the calculator, so a side that could fail goes under an `If`.
 """
@@ -11,13 +11,15 @@ from retrobuild.compiler.analysis.safety import unguarded
 from retrobuild.compiler.ir import make, walk
 from retrobuild_targets.ti83.codegen import algebra
 from retrobuild_targets.ti83.codegen.algebra import add, apply, multiply, subtract
-from retrobuild_targets.ti83.codegen.lower import arithmetic, reductions, strings
+from retrobuild_targets.ti83.codegen.float_constants import constant
+from retrobuild_targets.ti83.codegen.lower import arithmetic, floats, reductions, strings
 from retrobuild_targets.ti83.codegen.lower.builder import Builder
 from retrobuild_targets.ti83.codegen.tree import Expression, Number
 
 _SYMBOLS = {"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 # Without its guard a value may grow past this, and then swamp what it is added to, or overflow.
 _EXACT = ir.Int(-(2**32), 2**32)
+_NOUGHT = ir.RealConstant("0.0")
 
 
 def number(builder: Builder, node: ir.Expression) -> Expression:
@@ -54,7 +56,11 @@ def number(builder: Builder, node: ir.Expression) -> Expression:
             return strings.find(builder, node)
         case ir.Code():
             return strings.code(builder, node)
-    raise AssertionError(f"not an integer: {node}")
+        case ir.RealConstant():
+            return constant(node.value, builder.span)
+        case ir.Apply():
+            return floats.apply(builder, node)
+    raise AssertionError(f"not a number: {node}")
 
 
 def truth(builder: Builder, node: ir.Expression) -> Expression:
@@ -106,7 +112,7 @@ def eagerly(builder: Builder, node: ir.Expression) -> ir.Expression | None:
         return None
     types = (part.type for part in walk.parts(loosened) if isinstance(part, ir.Expression))
     is_exact = all(each.within(_EXACT) for each in types if isinstance(each, ir.Int))
-    return loosened if is_exact else None
+    return loosened if is_exact and floats.can_come_early(builder, loosened) else None
 
 
 def clamped(builder: Builder, test: ir.Expression) -> ir.Expression:
@@ -152,7 +158,7 @@ def _logic(builder: Builder, node: ir.Logic, exact: bool) -> Expression:
 def _choose(builder: Builder, node: ir.Choose) -> Expression:
     sides = node.then, node.otherwise
     are_constant = all(isinstance(side, ir.Constant) for side in sides)
-    wants_formula = builder.in_series or are_constant or make.ZERO in sides
+    wants_formula = builder.in_series or are_constant or make.ZERO in sides or _NOUGHT in sides
     safe = [eagerly(builder, side) if wants_formula else None for side in sides]
     is_formula = all(safe)
     condition = builder.number(node.condition) if is_formula else builder.truth(node.condition)
@@ -161,6 +167,8 @@ def _choose(builder: Builder, node: ir.Choose) -> Expression:
     with builder.capture() as otherwise:
         other = builder.number(safe[1] or node.otherwise)
     if is_formula and not then and not otherwise:
+        if node.type == ir.REAL:
+            return floats.blend(algebra.boolean(condition), chosen, other)
         return _blend(builder, condition, chosen, other)
     result = builder.variables.new("choice")
     for body, value in ((then, chosen), (otherwise, other)):

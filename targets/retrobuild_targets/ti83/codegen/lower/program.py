@@ -1,8 +1,10 @@
 """The whole program, and the start-up code that assumes nothing about the calculator's state."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.ir import make
 from retrobuild_targets.ti83.codegen import algebra, tree
 from retrobuild_targets.ti83.codegen.algebra import apply
 from retrobuild_targets.ti83.codegen.charset import Charset
@@ -56,7 +58,7 @@ def _with_lone_tables_in_place(builder: Builder, program: tree.Program) -> tree.
 
 
 def _start(builder: Builder) -> None:
-    for mode in ("Normal", "Float", "Full"):
+    for mode in ("Normal", "Float", "Full", *sorted(builder.modes)):
         builder.command(mode)
     if builder.intrinsics & {"output", "clear_home"} and not _clears_at_once(builder.program):
         builder.command("ClrHome")
@@ -77,22 +79,23 @@ def _clears_at_once(program: ir.Program) -> bool:
 def _initialise(builder: Builder, origin: Origin) -> None:
     place, variable, builder.span = origin
     match place:
-        case ir.Variable(initial=int(value)):
-            builder.store(variable, Number(value))
+        case ir.Variable(initial=int(value) | float(value)):
+            builder.store(variable, builder.number(make.constant(value, builder.span)))
         case ir.Variable(initial=str(text)):
             builder.store(variable, builder.charset.literal(text))
         case ir.ListVariable(initial=initial):
             builder.span = place.span
             blank = (0,) * place.capacity if place.fixed else ()
-            _initialise_list(builder, variable, [int(item) for item in initial or blank])
+            _initialise_list(builder, variable, initial or blank)
 
 
-def _initialise_list(builder: Builder, items: Variable, values: list[int]) -> None:
+def _initialise_list(builder: Builder, items: Variable, values: Sequence[ir.Datum]) -> None:
+    numbers = [builder.number(make.constant(value, builder.span)) for value in values]
     if len(set(values)) <= 1:
-        lists.repeat(builder, items, max(values, default=0), len(values))
+        lists.repeat(builder, items, numbers[0] if numbers else algebra.ZERO, len(values))
         return
     used = max(place for place, value in enumerate(values, 1) if value)
-    spelt = values[:used] if len(values) - used >= _SHORTEST_RUN else values
-    builder.store(items, apply("{", *map(Number, spelt)))
+    spelt = numbers[:used] if len(values) - used >= _SHORTEST_RUN else numbers
+    builder.store(items, apply("{", *spelt))
     if len(spelt) < len(values):
         builder.store(algebra.dim(items), Number(len(values)))

@@ -106,11 +106,11 @@ def _stays_inside(series: ir.Series, offset: int, end: Expression, size: Express
 
 def _named(builder: Builder, item: ir.Item, value: Expression) -> ir.Read:
     """An item that is sure to exist, as a variable, which the analyses know cannot fail."""
-    assert isinstance(item.place, ir.ListVariable) and isinstance(item.place.element, ir.Int)
-    is_unset = item.place.fixed and item.place.initial is None
-    variable = ir.Variable(
-        "item", item.place.element.hull(ir.Int(0, 0)) if is_unset else item.place.element
-    )
+    assert isinstance(item.place, ir.ListVariable)
+    element, is_unset = item.place.element, item.place.fixed and item.place.initial is None
+    if is_unset and isinstance(element, ir.Int):
+        element = element.hull(ir.Int(0, 0))
+    variable = ir.Variable("item", element)
     builder.bound[variable] = value
     return ir.Read(variable, item.type)
 
@@ -194,6 +194,8 @@ def partial_sum(series: Lowered) -> Expression | None:
     """`sum(` can take part of a list, but computes all of it."""
     wide = _widened(series)
     if not wide or wide.is_whole or any(algebra.uses(wide.element, symbol) for symbol in "/^"):
+        return None
+    if any(map(algebra.has_domain, tree.parts(wide.element))):
         return None
     wasted = subtract(wide.size, subtract(wide.last, wide.first))
     most = wasted if isinstance(wasted, Number) else wide.size

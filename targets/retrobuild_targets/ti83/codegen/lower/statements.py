@@ -5,7 +5,7 @@ from retrobuild.compiler.analysis.liveness import Liveness
 from retrobuild.compiler.ir import make, walk
 from retrobuild_targets.ti83.codegen import algebra, tree
 from retrobuild_targets.ti83.codegen.algebra import ONE, add
-from retrobuild_targets.ti83.codegen.lower import lists, numbers, strides, strings
+from retrobuild_targets.ti83.codegen.lower import floats, lists, numbers, strides, strings
 from retrobuild_targets.ti83.codegen.lower.builder import Builder
 from retrobuild_targets.ti83.codegen.lower.intrinsics import intrinsic
 from retrobuild_targets.ti83.codegen.tree import Expression, Number, Variable
@@ -43,6 +43,8 @@ class Lowering(Builder):
             if isinstance(variable.type, ir.Text):
                 blanks = self.charset.literal(" " * variable.type.shortest)
                 self.store(self.place(variable), blanks)
+            elif variable.type == ir.REAL:
+                self.store(self.place(variable), floats.ZERO)
             else:
                 self.store(
                     self.place(variable), Number(_smallest(make.bounds(make.read(variable))))

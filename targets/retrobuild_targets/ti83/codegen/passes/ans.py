@@ -30,7 +30,7 @@ def _without(known: Known, changed: int) -> Known:
 
 
 def _is_worth_knowing(value: Expression) -> bool:
-    is_digit = isinstance(value, tree.Number) and 0 <= value.value <= 9
+    is_digit = isinstance(value, tree.Number | tree.Real) and value.value in range(10)
     return value.is_pure and not value.reads & tree.ANS_BIT and not is_digit
 
 

@@ -88,7 +88,7 @@ def _fits(variable: Variable, value: Expression, user: Statement) -> bool:
     if not value.is_pure and not all(each.is_pure for each in inputs):
         return False
     if any(each.reads & variable.reads for each in sequences(user)):
-        return isinstance(value, tree.Number | Variable)
+        return isinstance(value, tree.Number | tree.Real | Variable)
     if variable.kind == "string":
         is_prompt = isinstance(user, tree.Command) and user.name == "Input "
         return value != algebra.EMPTY and not is_prompt
