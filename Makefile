@@ -45,6 +45,7 @@ samples: $(READY)
 .PHONY: bench
 bench: $(READY)
 	$(BIN)/python bench/dos.py
+	$(BIN)/python bench/floats.py
 	$(BIN)/python bench/calculator.py
 	$(BIN)/python bench/games.py
 	$(BIN)/python bench/passes.py
@@ -80,11 +81,11 @@ fuzz: $(READY)
 	RETROBUILD_SOAK=1 $(LONG_PYTEST) tests/ti83/codegen/test_random_programs.py
 	PYTHONPATH=tests $(BIN)/python -m support.fuzzing 0 20000
 
-# Holds DOS's arithmetic, parsing and printing to CPython's on a million cases each, and its
-# functions on 100,000.
+# Holds floats under DOS to CPython's: a million cases for each operator, a million for parsing and
+# printing together, and 50,000 for each function.
 .PHONY: floats
 floats: $(READY)
-	RETROBUILD_FLOATS=1000000 nice $(LONG_PYTEST) tests/dos/runtime/test_floats.py
+	RETROBUILD_FLOATS=1000000 nice $(LONG_PYTEST) -rP tests/dos/runtime/test_floats.py
 
 # Takes the README's pictures.
 .PHONY: pictures

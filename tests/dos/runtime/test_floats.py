@@ -2,6 +2,7 @@
 
 import os
 import random
+from decimal import Decimal, localcontext
 
 import pytest
 
@@ -13,27 +14,29 @@ from support.dos_programs import PROGRAMS
 from support.strict_8086 import check_executable
 from support.unicorn_dos import run_exe
 
-CASES = int(os.environ.get("RETROBUILD_FLOATS", 300))
-EXACT = [
+CASES = int(os.environ.get("RETROBUILD_FLOATS", 1000))
+ARITHMETIC = [
     *(f"x {operator} y" for operator in ("+", "-", "*", "/", "//", "%")),
     "math.sqrt(abs(x))",
     "float((x < y) + 2 * (x <= y) + 4 * (x == y))",
     "float(int(x)) if -2147483649.0 < x < 2147483648.0 else 0.0",
     "float(round(x)) if abs(x) < 2e9 else math.modf(x)[1]",
-    "round(x, n)",
-    "float(text)",
-    'f"{x}"',
-    'f"{x:.{abs(n)}f}"',
-    'f"{x:.{abs(n)}e}"',
 ]
+DECIMAL = ["round(x, n)", "float(text)", 'f"{x}"', 'f"{x:.{abs(n)}f}"', 'f"{x:.{abs(n)}e}"']
 CLOSE = [
     *("x ** y", "x ** n", "abs(x) ** (y % 1400 - 700)", "math.atan2(x, y)", "math.hypot(x, y)"),
     *(f"math.{name}(x)" for name in ("exp", "sin", "cos", "tan", "atan")),
     *(f"math.{name}(abs(x))" for name in ("log", "log2", "log10")),
     *(f"math.{name}(x if abs(x) <= 1 else 1 / x)" for name in ("asin", "acos")),
 ]
-ROUGH = [f"math.{name}(x)" for name in ("sinh", "cosh", "tanh", "cbrt")]
-EXPRESSIONS = EXACT + CLOSE + ROUGH
+# CPython's own may be several units out, so these are also held to their definitions.
+DEFINED = {
+    "math.sinh(x)": lambda x: (x.exp() - (-x).exp()) / 2,
+    "math.cosh(x)": lambda x: (x.exp() + (-x).exp()) / 2,
+    "math.tanh(x)": lambda x: 1 - 2 / ((2 * x).exp() + 1),
+    "math.cbrt(x)": lambda x: (abs(x) ** (Decimal(1) / 3)).copy_sign(x),
+}
+EXPRESSIONS = [*ARITHMETIC, *DECIMAL, *CLOSE, *DEFINED]
 
 
 @pytest.fixture(scope="module")
@@ -59,17 +62,35 @@ def further_than(units, answers):
     return [it for it in answers if units_apart(*it[1:]) > units]
 
 
-@pytest.mark.parametrize("expression", EXACT)
+@pytest.mark.parametrize("expression", ARITHMETIC + DECIMAL)
 def test_bit_for_bit(evaluate, expression):
-    cases = edge_cases(expression) + seeded(expression, CASES)
+    count = CASES // len(DECIMAL) if expression in DECIMAL else CASES
+    cases = edge_cases(expression) + seeded(expression, count)
     assert further_than(0, evaluate(expression, cases))[:3] == []
 
 
 @pytest.mark.parametrize("expression", CLOSE)
 def test_functions_nearly_always_agree(evaluate, expression):
-    answers = evaluate(expression, seeded(expression, max(CASES // 10, 300)))
-    assert len(further_than(0, answers)) <= len(answers) / 50
+    answers = evaluate(expression, seeded(expression, max(CASES // 20, 300)))
+    differing = len(further_than(0, answers))
+    print(f"{expression}: {differing} of {len(answers)} differ")
+    assert differing <= len(answers) / 50
     assert further_than(1, answers + evaluate(expression, edge_cases(expression)))[:3] == []
+
+
+@pytest.mark.parametrize("expression", DEFINED)
+def test_functions_that_cpython_rounds_worse(evaluate, expression):
+    answers = evaluate(expression, edge_cases(expression) + seeded(expression, CASES // 20))
+    print(f"{expression}: of {len(answers)},", [len(further_than(it, answers)) for it in range(3)])
+    assert further_than(3, answers)[:3] == []
+    with localcontext(prec=60):
+        defined = [
+            (x, found, float(DEFINED[expression](Decimal(x))))
+            for (x, *_), found, _ in answers
+            if 1e-20 < abs(x) < 1e5
+        ]
+    assert further_than(1, defined)[:3] == []
+    assert len(further_than(0, defined)) <= len(defined) / 1000
 
 
 def test_every_power_of_two_prints(evaluate):

@@ -107,20 +107,27 @@ routine float_normalise
 
 ; Shifts the mantissa right by DI bits.
 routine float_shift
+    cmp di, 16
+    jb .byte
     cmp di, 64
-    jbe .word
-    mov di, 64
+    jb .word
+    or ax, bx                       ; only the sticky bit will be left
+    or ax, cx
+    or ax, dx
+    xor bx, bx
+    xor cx, cx
+    xor dx, dx
+    mov di, 16
 .word:
     sub di, 16
-    jb .byte
     neg ax
     xchg ax, bx
     mov bx, cx
     mov cx, dx
     mov dx, 0
-    jnc .word
+    jnc float_shift
     or al, 1
-    jmp .word
+    jmp float_shift
 .byte:
     test di, 8
     jz .bits
@@ -241,9 +248,8 @@ float_combine:
     call float_unpack
     cmp di, 1
     adc di, 0                       ; a subnormal has the scale of exponent 1
-    xchg di, bp
     sub di, bp
-    neg di
+    add bp, di
     call float_shift
     pop si
     mov di, [si+5]
@@ -261,13 +267,23 @@ float_combine:
     adc dx, di
     pop si
     jmp float_pack
-.opposite:
-    sub ah, [si]
-    sbb bx, [si+1]
-    sbb cx, [si+3]
-    sbb dx, di
+.opposite:                          ; adding the complement carries, unless the order was wrong
+    not dx
+    not cx
+    not bx
+    not ax
+    add al, 1
+    adc ah, [si]
+    adc bx, [si+1]
+    adc cx, [si+3]
+    adc dx, di
     pop si
     jnc .overtaken
+    test dx, dx
+    jnz float_pack
+    jmp .cancelled
+.overtaken:
+    not si
     not dx
     not cx
     not bx
@@ -276,9 +292,7 @@ float_combine:
     adc bx, 0
     adc cx, 0
     adc dx, 0
-    jmp float_pack
-.overtaken:
-    not si
+.cancelled:
     call float_normalise
     jnz float_pack
     xor si, si                      ; x - x is +0
@@ -656,7 +670,7 @@ routine float_of(dx:ax, di)
     mov bp, BIAS + 28
     jmp float_pack
 
-routine float_whole(si) -> dx:ax
+routine float_truncate(si) -> dx:ax, cx
     call float_unpack
     cmp bp, BIAS + 31
     jg .too_large
@@ -666,18 +680,18 @@ routine float_whole(si) -> dx:ax
     xchg ax, bx
     mov dx, cx
     test byte [si+7], 0x80
-    jnz .negative
-    test dx, dx
-    js .overflow
-    ret
-.negative:
+    jz .done
     sub ax, 1
     sbb dx, 0
     jc .invert
-    js .overflow
+    mov cx, dx                      ; a negative number may be one larger
 .invert:
     not ax
     not dx
+.done:
+    shl cx, 1
+    sbb cx, cx
+    inc cx
     ret
 .too_large:
     mov ax, [si+6]
@@ -685,12 +699,8 @@ routine float_whole(si) -> dx:ax
     cmp ax, INFINITE << 1
     mov dx, not_a_number_message
     ja fail
-.overflow:
-    mov dx, float_overflow_message
-    jmp fail
-
-data float_overflow_message
-    db "OverflowError: OVERFLOW", 13, 10, "$"
+    xor cx, cx
+    ret
 
 data not_a_number_message
     db "ValueError: NOT A NUMBER", 13, 10, "$"

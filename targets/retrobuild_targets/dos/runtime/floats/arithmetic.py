@@ -69,7 +69,8 @@ def float_of(number: i32) -> float:
 
 
 @intrinsic()
-def float_whole(number: float) -> i32:
+def float_truncate(number: float) -> tuple[i32, bool]:
+    """The whole part, and whether it fits. A NaN stops the program."""
     raise NotImplementedError
 
 
@@ -81,6 +82,13 @@ def float_floor(number: float) -> float:
 @intrinsic()
 def float_nearest(number: float) -> float:
     raise NotImplementedError
+
+
+@inline
+def float_whole(number: float) -> i32:
+    whole, fits = float_truncate(number)
+    assert fits, "OverflowError: OVERFLOW"  # No handler may catch what Python would not raise.
+    return whole
 
 
 @inline
