@@ -47,8 +47,9 @@ def program(seed):
     chance = random.Random(seed)
     features = chance.sample(FEATURES, chance.randint(2, 3))
     while True:
-        source = _Writer(chance, features).source()
-        if printed := output_of(source):
+        writer = _Writer(chance, features)
+        source = writer.source()
+        if not writer.is_circular and (printed := output_of(source)):
             return source, printed
 
 
@@ -94,6 +95,8 @@ class _Writer:
         self._own = [rule for name in features for kind in "WX" for rule in _SECTIONS[name][kind]]
         self._written = {"import": {}, "class": {}, "def": {}, "var": {}}
         self._met = set()
+        self.is_circular = False
+        """A variable's first value mentions it, which is refused even where that never runs."""
 
     def source(self):
         chance = self._chance
@@ -126,12 +129,16 @@ class _Writer:
 
     def _define_names_in(self, text):
         """Each definition comes after those that it mentions."""
-        for name in re.findall(r"(?<![.\w])\w+", text):
+        for name in (names := re.findall(r"(?<![.\w])\w+", text)):
             for kind, written in self._written.items():
                 if name not in self._met and (rules := self._definitions.get(f"{kind} {name}")):
                     self._met.add(name)
                     self._define_names_in(definition := self._filled(self._chance.choice(rules), 2))
                     written[name] = definition
+        self.is_circular |= any(
+            f"var {name}" in self._definitions and name not in self._written["var"]
+            for name in names[1:]
+        )
 
 
 def _declared(tree, variables, are_local):

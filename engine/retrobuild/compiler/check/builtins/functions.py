@@ -240,7 +240,7 @@ def _zip(
 
 
 def _reversed(b: Builder, expected: Type | None, items: Operand, /) -> Operand:
-    if method := members.special_method(items, "__reversed__"):
+    if method := members.special_method(items := b.present(items), "__reversed__"):
         return b.apply(method)
     return iteration.backwards(b, iteration.as_counted(b, items))
 
@@ -278,7 +278,7 @@ def _test(operator: Literal["any", "all"]) -> Callable[..., Operand]:
 def _next(
     b: Builder, expected: Type | None, items: Operand, default: Operand | None = None, /
 ) -> Operand:
-    if method := members.special_method(items, "__next__"):
+    if method := members.special_method(items := b.present(items), "__next__"):
         return b.call(iterators.next_or, items, default) if default else b.apply(method)
     is_stored = isinstance(items, Value) and iteration.is_generator(items.type)
     if not (is_stored or isinstance(items, Iterator)):
@@ -287,7 +287,7 @@ def _next(
 
 
 def _iter(b: Builder, expected: Type | None, items: Operand, /) -> Operand:
-    if method := members.special_method(items, "__iter__"):
+    if method := members.special_method(items := b.present(items), "__iter__"):
         items = b.apply(method)
         if members.special_method(items, "__next__"):
             items = b.call(iterators.until_stopped, items)

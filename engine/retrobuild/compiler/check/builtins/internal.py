@@ -183,6 +183,8 @@ def _set_field_at(
 
 def _is_shared(b: Builder, expected: Type | None, value: Operand) -> Operand:
     type = conversions.type_of(b, value)
+    if iteration.is_generator(type):
+        raise Refused("an iterator cannot be copied", "keep a list, and a position in it")
     is_list = isinstance(type, ListType) and type.kind != "bytes"
     return Known(is_list or isinstance(type, RecordType | ContainerType))
 
@@ -217,11 +219,10 @@ def _with_parts(b: Builder, expected: Type | None, whole: Operand, change: Opera
     value = _value(b, whole)
 
     def changed(part: Value) -> Value:
-        return (
-            conversions.coerce(b, b.apply(change, [part]), part.type)
-            if unification.has_objects(part.type)
-            else part
-        )
+        is_closures = members.class_of(part.type) is families.Environment  # Copies share these.
+        if is_closures or not unification.has_objects(part.type):
+            return part
+        return conversions.coerce(b, b.apply(change, [part]), part.type)
 
     def change_fields(record: Value, cls: type) -> Operand:
         for name in members.fields_of(cast(RecordType, record.type), cls):
@@ -230,7 +231,7 @@ def _with_parts(b: Builder, expected: Type | None, whole: Operand, change: Opera
         return NOTHING
 
     match value.type:
-        case TupleType():
+        case TupleType() | CallableType():
             parts = b.in_order(partial(changed, each) for each in make.unpack(value))
             return tree.Pack(value.type, tuple(parts))
         case OptionalType():

@@ -59,7 +59,9 @@ def _by_class(b: Builder, operand: Operand, answer: Callable[[type], object]) ->
     if isinstance(operand, Known):
         return Known(answer(type(operand.constant)))
     if isinstance(operand, Iterator):
-        return Known(answer(GeneratorType))
+        return Known(
+            answer(range if make.operator_of(operand.source) == "range" else GeneratorType)
+        )
     value = conversions.as_value(b, operand)
     match value.type:
         case OptionalType():

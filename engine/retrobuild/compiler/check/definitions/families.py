@@ -24,6 +24,10 @@ class Family(types.Family):
         return variable
 
 
+class Environment:
+    """The class of the object that holds a scope's captured variables."""
+
+
 def bases(cls: type) -> list[type]:
     return [base for base in cls.__bases__ if base not in _EMPTY_BASES]
 

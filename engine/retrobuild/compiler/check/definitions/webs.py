@@ -39,19 +39,22 @@ def aliases(
     return found
 
 
-def is_used_unseen(files: Iterable[ast.Module], name: str) -> bool:
+def is_used_unseen(files: Iterable[ast.Module], name: str, stored: Collection[object]) -> bool:
     """Whether code that uses this global may run where no call is seen, as a `__str__` can."""
     nodes = [node for file in files for node in ast.walk(file)]
     callees = {node.func for node in nodes if isinstance(node, ast.Call)}
     passed = _words(node for node in nodes if node not in callees)
-    functions = [it for it in nodes if isinstance(it, sources.Definition)]
+    functions: list[sources.Definition | ast.GeneratorExp] = [
+        *(it for it in nodes if isinstance(it, sources.Definition)),
+        *(it for it in stored if isinstance(it, ast.GeneratorExp)),
+    ]
     classes = (it for it in nodes if isinstance(it, ast.ClassDef))
     owners = {line: cls.name for cls in classes for line in cls.body}
     users = [name]
     for user in users:
         for function in [it for it in functions if user in _words_from_outside(it)]:
             functions.remove(function)
-            if isinstance(function, ast.Lambda) or sources.is_generator(function):
+            if not isinstance(function, ast.FunctionDef) or sources.is_generator(function):
                 return True
             if function.name == "__init__":
                 users.append(owners.get(function, ""))
@@ -68,7 +71,7 @@ def _words(nodes: Iterable[ast.AST]) -> set[str]:
     return {it.id if isinstance(it, ast.Name) else it.attr for it in named}
 
 
-def _words_from_outside(function: sources.Definition) -> set[str]:
+def _words_from_outside(function: sources.Definition | ast.GeneratorExp) -> set[str]:
     attributes = (it for it in ast.walk(function) if isinstance(it, ast.Attribute))
     return _words(attributes) | sources.free_names(function)
 

@@ -66,6 +66,8 @@ def read(b: Builder, owner: Operand, name: str) -> Operand:
             return _class_attribute(b, constant, name)
         if isinstance(constant, FunctionType) and name in ("__name__", "__doc__"):
             return Known(getattr(constant, name))
+        if isinstance(constant, FunctionType):
+            raise Refused("a function's attributes are not supported", "use a global, or a class")
         if known := _of_constant(b, owner, name):
             return known
     if isinstance(owner, Super):
@@ -75,7 +77,7 @@ def read(b: Builder, owner: Operand, name: str) -> Operand:
     match value.type:
         case RecordType():
             return _of_object(b, value, value.type, name)
-        case CallableType(is_generator=False):
+        case CallableType(is_generator=False) if isinstance(owner, Value):
             return dispatch.by_function(b, value, lambda each: read(b, each, name))
         case ExceptionType(state=RecordType()):
             return read(b, exceptions.state_of(value), name)
@@ -113,6 +115,8 @@ def _of_object(b: Builder, record: Value, type: RecordType, name: str) -> Operan
         if not way(cls) and any(map(way, possible)):
             b.fault("NO ATTRIBUTE", AttributeError)
             raise NoValue
+        if not way(cls) and cls not in families.of(type).made.read():
+            raise NoValue  # Only an annotation has named the class, so it has no fields yet.
         return _through_class(b, record, cls, name)
 
     def key(cls: Any) -> Hashable:
@@ -165,6 +169,8 @@ def _inherited(b: Builder, owner: Super, name: str) -> Operand:
         return dispatch.bound(owner.record, owner.cls, name, after=owner.cls)
     if isinstance(member, property) and isinstance(member.fget, FunctionType):
         return b.call(member.fget, owner.record)
+    if isinstance(member, classmethod):
+        return Partial(Known(member.__func__), (class_of(b, owner.record),))
     if member is None and name == "__init__":
         return Partial(Known(getattr(super(owner.cls, owner.cls), name)), (owner.record,))
     return _class_attribute(b, owner.cls.__mro__[1], name)

@@ -190,8 +190,18 @@ def _generates(cls: type, method: str) -> bool:
 def _equal_object(b: Builder, other: Value, own: Value, cls: type) -> Value:
     if members.written(cls, "__eq__"):
         return _truth_of_result(b, b.apply(dispatch.bound(own, cls, "__eq__"), [other]))
-    if method := members.special_method(other, "__eq__"):
-        return _truth_of_result(b, b.apply(method, [own]))
+
+    def reflected(other: Value, its_class: type) -> Value:
+        if not members.written(its_class, "__eq__"):
+            return _equal_by_default(b, other, own, cls)
+        return _truth_of_result(b, b.apply(dispatch.bound(other, its_class, "__eq__"), [own]))
+
+    if members.special_method(other, "__eq__"):
+        return dispatch.truth(b, dispatch.by_class(b, other, _way_to_compare, reflected))
+    return _equal_by_default(b, other, own, cls)
+
+
+def _equal_by_default(b: Builder, other: Value, own: Value, cls: type) -> Value:
     if not isinstance(other.type, RecordType):
         return make.FALSE
     if not _generates(cls, "__eq__"):

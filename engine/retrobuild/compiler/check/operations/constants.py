@@ -406,6 +406,8 @@ def _items(b: Builder, items: Sequence[Any], type: ListType, name: str) -> Seque
     if isinstance(items, bytes) and type.element == types.U8:
         return items
     with inference.blaming(type.contents):
+        if type.element is None and (element := _common_type(b, items)):
+            unification.admit(type.contents, element)  # An empty list gave the place its type.
         return [lift(b, item, inference.needed(type.contents), name) for item in items]
 
 

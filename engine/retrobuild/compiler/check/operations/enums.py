@@ -29,7 +29,7 @@ def attribute(b: Builder, member: Value, type: EnumType, name: str) -> Operand:
     for each in type.cls:
         if not holds(each, name):
             raise Refused(f"{each._name_} has no {name} of its own", "give every member one")
-    return tables.look_up(b, {each: held(each, name) for each in type.cls}, member)
+    return tables.look_up(b, {each: held(each, name) for each in type.cls}, member, error=None)
 
 
 def text(b: Builder, member: Value, type: EnumType, as_repr: bool) -> Operand:
@@ -38,7 +38,7 @@ def text(b: Builder, member: Value, type: EnumType, as_repr: bool) -> Operand:
     shows_value = as_repr or classes.text_method(type.cls) is not Enum.__str__
     if shows_value and not all(purity.is_pure(b.modules, it._value_) for it in type.cls):
         raise Refused(f"the values of {type.cls.__name__} can change", "show the name instead")
-    return tables.look_up(b, {each: convert(each) for each in type.cls}, member)
+    return tables.look_up(b, {each: convert(each) for each in type.cls}, member, error=None)
 
 
 def member_with(b: Builder, type: EnumType, value: Operand) -> Operand:

@@ -75,11 +75,11 @@ def _known_items(constant: object) -> Sequence[object]:
 
 def mixed_items(b: Builder, operand: Operand) -> Sequence[Operand]:
     """The items of a tuple or the keys of a record, if they have no one type. Otherwise nothing."""
-    if keys := _keys_to_unlike_values(operand):
+    if keys := keys_to_unlike_values(operand):
         return list(map(Known, keys))
     if isinstance(operand, Value) and operand in b.live_rows:
         return make.unpack(operand)
-    if isinstance(operand, Known) and type(operand.constant) is tuple:
+    if isinstance(operand := _without_view(operand), Known) and type(operand.constant) is tuple:
         kinds = {int if type(it) is float else type(it) for it in operand.constant} - {type(None)}
         is_mixed = len(kinds) > 1 and kinds <= {int, str, bool}
         return list(map(Known, operand.constant)) if is_mixed else ()
@@ -89,7 +89,7 @@ def mixed_items(b: Builder, operand: Operand) -> Sequence[Operand]:
     return make.unpack(b.hold(operand)) if is_mixed else ()
 
 
-def _keys_to_unlike_values(operand: Operand) -> Sequence[object]:
+def keys_to_unlike_values(operand: Operand) -> Sequence[object]:
     if isinstance(operand, Known) and type(table := operand.constant) is dict:
         held = {type(it) for it in table.values()} - {type(None), float}
         return list(table) if len(held) > 1 and held & {int, str, bool} else ()

@@ -38,9 +38,12 @@ def look_up(
     table: Mapping[Any, object],
     key: Operand,
     declared: Type | None = None,
-    error: type = KeyError,
+    error: type | None = KeyError,
 ) -> Operand:
-    """`table[key]`. A missing key is an error that the host reports, like a bad index."""
+    """`table[key]`. A missing key is an error that the host reports, like a bad index.
+
+    With no `error`, the table has every key that there can be.
+    """
     if hasattr(table, "__missing__") or not table:
         constants.type_of(b, table)
         raise AlreadyRefused  # The next pass knows that it exists at run time.
@@ -48,12 +51,12 @@ def look_up(
     shown = partial(b.apply, Known(repr), [key])
     if isinstance(key, Known) and key.constant not in table:
         # A line further on may store it, and then this is no constant after all.
-        b.fault("BAD KEY", error, shown)
+        b.fault("BAD KEY", error or KeyError, shown)
         raise NoValue
     if isinstance(key, Known):
         return constants.operand_for(b, table[key.constant], declared)
     sought = b.hold(conversions.as_value(b, key if None in table else b.present(key)))
-    if b.checks(error):
+    if error and b.checks(error):
         is_there = membership.contains(b, Known(tuple(table)), sought)
         b.require(is_there, "BAD KEY", error, partial(b.apply, Known(repr), [sought]))
     candidates = [conversions.as_value(b, Known(each)) for each in table]

@@ -87,7 +87,8 @@ def _result_place(b: Builder, routine: Routine, context: Hashable) -> TypeVariab
     if type and not b.modules.is_own(routine.outer.file):
         return TypeVariable(type)
     place = b.annotated((context, "return"), type, (node, "return"))
-    if place.type is None and not any(each.value for each in sources.exits_of(node)):
+    gives_value = sources.is_generator(node) or any(it.value for it in sources.exits_of(node))
+    if place.type is None and not gives_value:
         inference.settle(place, types.NONE)
     return place
 
@@ -139,7 +140,7 @@ def _specialisation(
         return known, False
     recursing = [each for each in _callers(b) if each.routine == routine.key]
     for each in recursing:  # Otherwise each new `[]` that it passes to itself would make a copy.
-        if all(map(unification.could_be_same, each.parameters.values(), found.values())):
+        if all(map(_may_serve, each.parameters.values(), found.values())):
             return each, False
     if len(recursing) > _MOST_COPIES_IN_A_RECURSION:
         raise Refused(f"{routine.name} calls itself with ever new types", "use a list or a class")
@@ -155,6 +156,16 @@ def _specialisation(
     )
     b.unit.specialisations[context] = copy
     return copy, True
+
+
+def _may_serve(parameter: Type, argument: Type) -> bool:
+    """Not if the argument is a list from inside the parameter, which may merely be empty so far."""
+    outer, inner = (
+        [it.contents for it in unification.parts(each) if isinstance(it, types.ListType)]
+        for each in (parameter, argument)
+    )
+    is_inside = len(inner) < len(outer) and not set(inner).isdisjoint(outer)
+    return not is_inside and unification.could_be_same(parameter, argument)
 
 
 def check_waiting(b: Builder) -> None:

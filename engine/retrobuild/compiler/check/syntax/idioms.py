@@ -52,6 +52,10 @@ def call(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> 
             return b.apply(Known(sum), [ones])
         case [], [] if function is super:
             return _super(b)
+        case [cls, own], [] if function is super:
+            named, record = b.evaluate(cls), conversions.as_value(b, b.required(own))
+            if isinstance(named, Known) and isinstance(record.type, RecordType):
+                return Super(record, named.constant)
     return None
 
 

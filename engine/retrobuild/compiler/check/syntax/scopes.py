@@ -17,10 +17,6 @@ SPLIT_NAMES = Remedy("split a name")
 """Each local is as many variables as it can be. A global is split only by a remedy of its own."""
 
 
-class _Environment:
-    """The class of the object that holds a scope's captured variables."""
-
-
 def of_function(b: Builder, node: sources.Definition, outer: Scope, context: Hashable) -> Scope:
     assigned = sources.locals_of(node)
     parameters = {parameter.arg for parameter in sources.parameters_of(node)}
@@ -107,11 +103,12 @@ def _split_though_shared(unit: Unit, body: Sequence[ast.stmt]) -> set[str]:
         if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)
     }
     asked = stored.intersection(unit.inference.facts("split a name"))
-    return {name for name in asked if not webs.is_used_unseen(unit.game.trees.values(), name)}
+    files, stored_nodes = unit.game.trees.values(), unit.inference.facts("stored")
+    return {name for name in asked if not webs.is_used_unseen(files, name, stored_nodes)}
 
 
 def begin(b: Builder, scope: Scope) -> None:
     """Each run of the scope has its own captured variables."""
     if scope.captured:
-        type = RecordType((_Environment,), families.named(b.unit.inference, scope.context))
+        type = RecordType((families.Environment,), families.named(b.unit.inference, scope.context))
         scope.environment = b.perform(tree.New(type, ()), "environment")

@@ -172,7 +172,7 @@ def _for(b: Builder, node: ast.For) -> None:
     if isinstance(iterable, ast.List):  # Nothing else can reach this list, so a tuple will do.
         iterable = ast.copy_location(ast.Tuple(iterable.elts, ast.Load()), iterable)
     with b.at(iterable):
-        operand = b.evaluate(iterable)
+        operand = _looped_over(b, iterable)
         row = iteration.mixed_items(b, operand)
         source = None if row else iteration.as_iterator(b, operand)
 
@@ -188,6 +188,15 @@ def _for(b: Builder, node: ast.For) -> None:
                 _take_unlike(b, node.target, item, sources.assigned_names(node.body))
                 _loop_body(b, node.body, exit)
         run(b, node.orelse)
+
+
+def _looped_over(b: Builder, node: ast.expr) -> Operand:
+    """A loop over a record's `keys()` is one over the record."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name() as name, "keys"), [], []):
+            if iteration.keys_to_unlike_values(table := b.evaluate(name)):
+                return table
+    return b.evaluate(node)
 
 
 def _take_unlike(b: Builder, target: ast.expr, item: Operand, assigned: Container[str]) -> None:
