@@ -127,7 +127,7 @@ def verify(
     random: int = 0,
     model: str | None = None,
 ) -> None:
-    """As `retrobuild verify`. Raises `Mismatch`, and warns if DOSBox is not installed."""
+    """As `retrobuild verify`. Raises `Mismatch`, and warns of rounding or a missing DOSBox."""
     path = find_game(game)
     if target not in (None, *TARGETS):
         raise ValueError(f"target is 'ti83', 'dos' or None, not {target!r}")
@@ -147,3 +147,5 @@ def verify(
     for label, reasons in verifier.tally.absences.items():
         if verifier.tally.missed_all(label):
             warnings.warn(f"{label} was not checked: {reasons[0]}", stacklevel=2)
+    for rounding in verifier.tally.roundings.values():
+        warnings.warn(str(rounding), stacklevel=2)

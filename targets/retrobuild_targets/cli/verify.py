@@ -95,7 +95,9 @@ def _report(verifier: Verifier, path: Path) -> Iterator[str]:
     places = [each.label for each in verifier.machines if not tally.missed_all(each.label)]
     amounts = [counted(tally.keys, "key")] if tally.keys or not tally.lines else []
     amounts += [counted(tally.lines, "typed line")] if tally.lines else []
-    yield f"{', '.join(amounts)}, alike on {', '.join(['CPython', *places])}"
+    caveat = ", but for rounding" * bool(tally.roundings)
+    yield f"{', '.join(amounts)}, alike on {', '.join(['CPython', *places])}{caveat}"
+    yield from map(str, sorted(tally.roundings.values()))
     again = f", and {tally.second_plays:,} again from saves" if tally.second_plays else ""
     yield f"played {counted(tally.games, 'game')}, {tally.finished:,} to the end{again}"
     for reasons in tally.absences.values():

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 from retrobuild.compiler import ir
 from retrobuild.compiler.target import Options, Target
 from retrobuild.errors import UserError
-from retrobuild_targets.common.reference import DosSide, HostTrace, KeyUse, Play
+from retrobuild_targets.common.reference import Arithmetic, DosSide, HostTrace, KeyUse, Play
 from retrobuild_targets.common.trace import Trace
 
 
@@ -71,6 +71,10 @@ class Machine(ABC, Generic[B]):
 
     def side(self, game: Path, program: ir.Program) -> DosSide | None:
         """What CPython needs in order to play the game as it is here."""
+        return None
+
+    def arithmetic(self, program: ir.Program) -> Arithmetic | None:
+        """If the game has floats, and here they are not Python's."""
         return None
 
     # Build

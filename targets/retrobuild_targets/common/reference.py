@@ -1,8 +1,9 @@
 """CPython's run of a game, which each machine has to repeat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from decimal import Decimal
+from typing import Literal, NamedTuple, Protocol
 
 from retrobuild_targets.common.coverage import Coverage
 from retrobuild_targets.common.keyscript import LONGEST_INPUT, Script
@@ -30,6 +31,24 @@ class DosSide:
     longest_input: int = LONGEST_INPUT
 
 
+class Arithmetic(Hashable, Protocol):
+    """The floats of a machine that does not have Python's."""
+
+    def __call__(self, name: str, *operands: Decimal) -> Decimal:
+        """A function of `operator` or `math`, or "store". It raises as Python would."""
+
+
+class Rounding(NamedTuple):
+    """A place where those floats and Python's led to different things."""
+
+    file: str
+    line: int
+    difference: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: rounding: {self.difference}"
+
+
 @dataclass(frozen=True)
 class HostTrace(Trace):
     uses: tuple[KeyUse, ...]
@@ -44,6 +63,8 @@ class HostTrace(Trace):
     """The last screen, once a calculator has added its `Done`."""
     lines: tuple[Line, ...]
     """What the screen was given, line by line, prompts included."""
+    roundings: tuple[Rounding, ...] = ()
+    """For a run that was given an `Arithmetic`."""
 
     @property
     def readers(self) -> list[Reader]:

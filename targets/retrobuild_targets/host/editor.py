@@ -20,7 +20,7 @@ _SIGNS = MappingProxyType(
 )
 _ALPHA_SIGNS = MappingProxyType({Key.ZERO: " ", Key.POINT: ":", Key.NEG: "?", Key.PLUS: '"'})
 _SECOND_SIGNS = MappingProxyType(
-    {Key.OPEN: "{", Key.CLOSE: "}", Key.TIMES: "[", Key.MINUS: "]", Key.NEG: "Ans"}
+    {Key.OPEN: "{", Key.CLOSE: "}", Key.TIMES: "[", Key.MINUS: "]", Key.NEG: "Ans", Key.COMMA: "ᴇ"}
 )
 
 
@@ -39,7 +39,7 @@ class LineEditor:
 
     @property
     def text(self) -> str:
-        return self.formula.replace("⁻", "-")
+        return self.formula.replace("⁻", "-").replace("ᴇ", "E")
 
     @property
     def cursor(self) -> int:

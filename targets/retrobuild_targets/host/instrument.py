@@ -19,6 +19,7 @@ from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.entry import leaves_main_uncalled
 from retrobuild.compiler.source import parse_file, span_of, syntax_refusal
 from retrobuild_targets.common.files import read_bytes
+from retrobuild_targets.host.floats.instrument import with_hooks
 
 Node = TypeVar("Node", bound=ast.AST)
 
@@ -41,6 +42,7 @@ class Watched:
     """The places that have limits, and the number by which each is checked."""
     script: frozenset[Span]
     """The top-level statements that were compiled."""
+    hooks_floats: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ def _instrument(watched: Watched, content: bytes) -> Instrumented:
     """This takes longer than most runs do, so it is kept for as long as `content` is the same."""
     tree, instrumenter = parse_file(watched.file), _Instrumenter(watched)
     uncalled = leaves_main_uncalled(tree)
+    if watched.hooks_floats:
+        tree = with_hooks(tree, lambda node: span_of(node, watched.file) in watched.script)
     tree = ast.fix_missing_locations(instrumenter.visit(tree))
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -4,12 +4,14 @@ The game gets its own copy of each module that differs, so the rest of the proce
 """
 
 import io
+import math
 import random
 import sys
 import time
 from pathlib import Path
 from types import ModuleType
 
+from retrobuild_targets.host.floats.hooks import Hooks
 from retrobuild_targets.host.keyboard import TICKS_A_SECOND
 from retrobuild_targets.host.machine import HostMachine
 
@@ -22,15 +24,19 @@ def built_in_names(host: HostMachine) -> dict[str, object]:
     return {"print": host.print, "input": host.input, "exit": sys.exit, "quit": sys.exit}
 
 
-def modules(host: HostMachine, path: Path) -> dict[str, ModuleType]:
+def modules(host: HostMachine, path: Path, floats: Hooks | None) -> dict[str, ModuleType]:
     def sleep(seconds: float) -> None:
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
         host.pause(round(seconds * TICKS_A_SECOND))
 
     argv = [str(path), *host.arguments()]
+    if floats:  # The generator's other functions draw through this one.
+        draw = host.generator.random
+        vars(host.generator)["random"] = lambda: floats.value(draw())
     chance = {name: getattr(host.generator, name) for name in random.__all__ if name.islower()}
     return {
+        "math": _copy(math, **floats.math()) if floats else math,
         "random": _copy(random, **chance),
         "sys": _copy(sys, stdout=_Output(host), argv=argv, setrecursionlimit=_allow_recursion),
         "time": _copy(time, sleep=sleep),

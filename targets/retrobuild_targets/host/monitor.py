@@ -29,6 +29,7 @@ class Monitor:
         """Whether the code that is running was compiled. What a build evaluates has no limits."""
         self.files: dict[str, Instrumented] = {}
         """The game's own files, as far as they have been imported."""
+        self.hooks_floats = False
         self._ran: dict[str, bytearray] = {}
         self._script = program.script if program else None
         limits: dict[Span, list[ir.Limit]] = defaultdict(list)
@@ -64,6 +65,7 @@ class Monitor:
             file,
             tuple((replace(span, file=file), site) for span, site in sites),
             frozenset(replace(span, file=file) for span in script),
+            self.hooks_floats,
         )
 
     def enter(self, compiled: bool) -> None:

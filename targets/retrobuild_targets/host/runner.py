@@ -11,10 +11,12 @@ from retrobuild.api.pc.context import running_on_pc
 from retrobuild.compiler import ir
 from retrobuild.compiler.diagnostics import CompileError
 from retrobuild_targets.common.keyscript import DEFAULT_LIMIT, PATIENCE
-from retrobuild_targets.common.reference import DosSide, HostTrace
+from retrobuild_targets.common.reference import Arithmetic, DosSide, HostTrace
 from retrobuild_targets.common.trace import Picture, Screen, printed_lines
 from retrobuild_targets.host import library
 from retrobuild_targets.host.faults import OutOfSteps, diagnose, is_stop
+from retrobuild_targets.host.floats.hooks import Hooks
+from retrobuild_targets.host.floats.instrument import FLOATS
 from retrobuild_targets.host.importer import Importer
 from retrobuild_targets.host.keyboard import (
     Keyboard,
@@ -41,14 +43,16 @@ def run(
     limit: int = DEFAULT_LIMIT,
     patience: int = PATIENCE,
     on_key: Callable[[Screen], None] | None = None,
+    arithmetic: Arithmetic | None = None,
 ) -> HostTrace:
     """Play a script. `saves` is changed in place, and `keys` is read one key at a time.
 
     `program` is the game as compiled, whose ranges and capacities are then checked.
+    With a calculator's `arithmetic`, its floats take the place of Python's.
     Once the keys run out, the run ends after `patience` empty reads on an unchanged screen.
     """
     keyboard = ScriptedKeyboard(keys, patience, on_key)
-    trace = play(path, keyboard, seed, saves, program, dos, wrap, limit)
+    trace = play(path, keyboard, seed, saves, program, dos, wrap, limit, arithmetic)
     return replace(trace, frames=tuple(keyboard.frames), uses=trace.uses[: len(keyboard.frames)])
 
 
@@ -61,11 +65,13 @@ def play(
     dos: DosSide | None,
     wrap: bool,
     limit: int | None = None,
+    arithmetic: Arithmetic | None = None,
 ) -> HostTrace:
     """On any keyboard; with no `limit`, for as long as it takes."""
     saves = {} if saves is None else saves
     if dos is None:
-        return execute(path, HostMachine(keyboard, seed, saves, wrap=wrap), "ti83", program, limit)
+        host = HostMachine(keyboard, seed, saves, wrap=wrap)
+        return execute(path, host, "ti83", program, limit, arithmetic)
     # Only a PC needs Pillow.
     from retrobuild_targets.host.keyed_pc import KeyedPc
 
@@ -77,10 +83,17 @@ def play(
 
 
 def execute(
-    path: Path, host: HostMachine, target: str, program: ir.Program | None, limit: int | None
+    path: Path,
+    host: HostMachine,
+    target: str,
+    program: ir.Program | None,
+    limit: int | None,
+    arithmetic: Arithmetic | None = None,
 ) -> HostTrace:
     monitor = Monitor(program, limit)
-    game = Importer(path, monitor, library.built_in_names(host), library.modules(host, path))
+    floats = Hooks(arithmetic, monitor) if arithmetic else None
+    monitor.hooks_floats, names = bool(floats), {**library.built_in_names(host), FLOATS: floats}
+    game = Importer(path, monitor, names, library.modules(host, path, floats))
     status = problem = waiting = None
     out_of_steps = False
     try:
@@ -114,6 +127,7 @@ def execute(
         out_of_steps=out_of_steps,
         signed_off=host.screen.rows(),
         lines=tuple(host.screen.lines),
+        roundings=tuple(floats.unit.roundings.values()) if floats else (),
     )
 
 

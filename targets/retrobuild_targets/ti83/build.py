@@ -46,6 +46,7 @@ class Build:
     model: Model
     needs: Ram
     generated: Generated
+    source: ir.Program
 
     @property
     def repertoire(self) -> Repertoire:
@@ -156,7 +157,8 @@ def assemble(
 def _packed(program: ir.Program, generated: Generated) -> Build:
     newline, model = code("\n"), generated.charset.repertoire.model
     data = join(token for line in generated.listing.lines for token in (newline, *line.tokens))[1:]
-    return Build(program.name, data, model, estimate_ram(generated, len(data), model), generated)
+    needs = estimate_ram(generated, len(data), model)
+    return Build(program.name, data, model, needs, generated, program)
 
 
 def _largest(built: Build) -> str:

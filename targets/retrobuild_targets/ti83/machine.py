@@ -15,10 +15,11 @@ from retrobuild_targets.common.keyscript import (
     typed_lines,
 )
 from retrobuild_targets.common.machine import Comparison, Machine, Rehearsal
-from retrobuild_targets.common.reference import Play
+from retrobuild_targets.common.reference import Arithmetic, Play
 from retrobuild_targets.common.trace import Trace
 from retrobuild_targets.ti83 import build as ti83
 from retrobuild_targets.ti83.build import Build
+from retrobuild_targets.ti83.codegen.float_facts import has_floats
 from retrobuild_targets.ti83.models import TI83P, Model
 
 
@@ -44,6 +45,11 @@ class Calculator(Machine[Build]):
 
     def is_ruled_out_by(self, refusal: UserError) -> bool:
         return isinstance(refusal, ti83.TooLarge) and refusal.rules_out(self.model)
+
+    def arithmetic(self, program: ir.Program) -> Arithmetic | None:
+        from retrobuild_targets.ti83 import arithmetic
+
+        return arithmetic.Arithmetic() if has_floats(program) else None
 
     def build(
         self, program: ir.Program, options: Options, wrap: bool, made: Mapping[str, Build]

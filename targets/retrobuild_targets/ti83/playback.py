@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, cycle, pairwise
 from pathlib import Path
 
 from retrobuild import HEIGHT, WIDTH, Key
 from retrobuild.compiler.diagnostics import Problem
+from retrobuild_targets.common.digits import alike_to_ten_digits
 from retrobuild_targets.common.keyscript import has_lines
 from retrobuild_targets.common.lines import Line
 from retrobuild_targets.common.machine import Comparison
@@ -14,6 +15,7 @@ from retrobuild_targets.common.reference import HostTrace, Play
 from retrobuild_targets.common.trace import Screen, Trace
 from retrobuild_targets.ti83 import emulator
 from retrobuild_targets.ti83.build import Build
+from retrobuild_targets.ti83.codegen.float_facts import has_floats
 from retrobuild_targets.ti83.containers import read_container
 from retrobuild_targets.ti83.runtime import machine
 
@@ -87,6 +89,7 @@ def _ascii(lines: Sequence[str]) -> tuple[str, ...]:
 def repeat(
     build: Build, plays: Sequence[Play], limit: int, used: bool, has_usual_screen: bool
 ) -> Iterator[Comparison]:
+    shows_floats = has_floats(build.source)
     for script, expected, is_second in plays:
         if not is_second:
             junk = len(script.keys) + (script.seed or 0)
@@ -100,10 +103,30 @@ def repeat(
         is_stretched = any(map(_is_stretched, (*expected.screens, expected.last_screen)))
         last = _top_left(actual.last_screen)
         # `Done` may follow lines of text, but must not spoil what a game has drawn.
-        if actual.finished and scrolls and _upper(last) == _upper(expected.signed_off):
+        if actual.finished and scrolls and _is_signed_off(last, expected):
             last = expected.last_screen
         actual = replace(actual, frames=tuple(map(_top_left, actual.screens)), last_frame=last)
+        if shows_floats:
+            # A longer number is cut, wrapped and scrolled elsewhere.
+            strays |= actual.printed != expected.printed and not expected.drew
+            actual = _to_ten_digits(actual, expected)
         yield Comparison(expected, actual, text_counts=not (strays or is_stretched))
+
+
+def _to_ten_digits(actual: Trace, expected: HostTrace) -> Trace:
+    """With CPython's own line or row, wherever the two are alike so far."""
+
+    def evened(ours: Sequence[str], theirs: Sequence[str]) -> tuple[str, ...]:
+        rows = (its if alike_to_ten_digits(row, its) else row for row, its in zip(ours, theirs))
+        return (*rows, *ours[len(theirs) :])
+
+    frames = map(evened, actual.screens, chain(expected.screens, cycle([()])))
+    return replace(
+        actual,
+        frames=tuple(frames),
+        last_frame=evened(actual.last_screen, expected.last_screen),
+        printed=evened(actual.printed, expected.printed),
+    )
 
 
 def _top_left(screen: Screen) -> Screen:
@@ -123,23 +146,24 @@ def _without_sums(
     return tuple(line for number, line in enumerate(printed) if number not in sums)
 
 
-def _upper(lines: Sequence[str]) -> tuple[str, ...]:
-    return tuple(line.upper() for line in lines)
+def _is_signed_off(last: Screen, expected: HostTrace) -> bool:
+    rows = (map(str.upper, screen) for screen in (last, expected.signed_off))
+    return len(last) == len(expected.signed_off) and all(map(alike_to_ten_digits, *rows))
 
 
 def _as_shown(build: Build, actual: Trace, expected: HostTrace) -> tuple[Trace, HostTrace]:
     """With the model's stand-ins, and with a line for each `Disp`."""
 
     def shown(text: str) -> str:
-        return _unaligned(build.repertoire.shown(text).replace("⁻", "-"))
+        return _unaligned(build.repertoire.shown(text).replace("⁻", "-").replace("ᴇ", "E"))
 
     disps = tuple(_disps(build, expected.lines))
     if expected.waiting == "pause":  # in the middle of a line, perhaps
         disps = disps[: len(actual.printed)]
     signed_off = tuple(map(shown, expected.signed_off))
     expected = replace(expected, printed=disps, signed_off=signed_off).respelt(shown)
-    # The calculator makes these two itself: for a typed quote, and where it cuts a line.
-    own = {ord(sign): shown(sign) for sign in '"…'}
+    # The calculator makes these itself: for a typed quote, an exponent, and where it cuts a line.
+    own = {ord(sign): shown(sign) for sign in '"ᴇ…'}
     return actual.respelt(lambda text: _unaligned(text.translate(own))), expected
 
 

@@ -88,6 +88,7 @@ class Answerer:
             "number": [str(chance.randrange(chance.choice((20, 100, 100, 1000))))],
             "mentioned": [str(chance.randint(*between))] if between else [],
             "bound": self._words.bounds,
+            "fraction": self._words.fractions,
             "offered": _OPTION.findall(said)[-12:],
             "compared": self._words.compared,
             "stored": self._words.stored,

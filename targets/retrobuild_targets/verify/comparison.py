@@ -46,6 +46,15 @@ def fault(script: Script, trace: HostTrace, target: str = REFERENCE) -> Mismatch
     return Mismatch(target, script, len(trace.frames), trace.error, what)
 
 
+def rounding_fault(script: Script, trace: HostTrace, target: str) -> Mismatch | None:
+    """What goes wrong in CPython only when it has the floats of `target`."""
+    if trace.error is None:
+        return None
+    detail = "\n".join([trace.error, *map(str, trace.roundings)])
+    what = f"the game works in {REFERENCE}, but fails with the floats of {target},"
+    return Mismatch(target, script, len(trace.frames), detail, what)
+
+
 def compare(script: Script, target: str, comparison: Comparison) -> Mismatch | None:
     expected, actual, text_counts = comparison
 

@@ -7,7 +7,7 @@ from retrobuild_targets import host
 from retrobuild_targets.builds import Builds
 from retrobuild_targets.common.keyscript import DEFAULT_LIMIT, Feed
 from retrobuild_targets.common.machine import Machine
-from retrobuild_targets.common.reference import HostTrace, KeyUse
+from retrobuild_targets.common.reference import Arithmetic, HostTrace, KeyUse
 from retrobuild_targets.host.keyboard import Player, reciting
 from retrobuild_targets.host.saves import Saves
 
@@ -21,6 +21,7 @@ def play_as(
     saves: Saves | None = None,
     wrap: bool = False,
     patience: int = 0,
+    arithmetic: Arithmetic | None = None,
 ) -> HostTrace:
     with builds.advising(machine):
         program = builds.program(machine)
@@ -34,6 +35,7 @@ def play_as(
         wrap=wrap,
         limit=limit,
         patience=patience,
+        arithmetic=arithmetic,
     )
 
 

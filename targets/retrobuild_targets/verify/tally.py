@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from retrobuild_targets.common.coverage import Coverage
 from retrobuild_targets.common.keyscript import format_script, typed_lines
-from retrobuild_targets.common.reference import Play
+from retrobuild_targets.common.reference import Play, Rounding
 
 
 @dataclass
@@ -24,6 +24,8 @@ class Tally:
     coverage: Coverage = Coverage()
     absences: dict[str, list[str]] = field(default_factory=dict)
     """For a machine, the reason for each game that it could not play."""
+    roundings: dict[tuple[str, int], Rounding] = field(default_factory=dict)
+    """By line, where a calculator's floats have taken a game another way."""
     _scripts: set[str] = field(default_factory=set)
 
     def missed_all(self, label: str) -> bool:

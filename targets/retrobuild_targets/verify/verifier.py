@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +17,16 @@ from retrobuild_targets.common.keyscript import (
     overlong_line,
 )
 from retrobuild_targets.common.machine import Machine
-from retrobuild_targets.common.reference import HostTrace, Play
+from retrobuild_targets.common.reference import Arithmetic, HostTrace, Play
 from retrobuild_targets.host.keyboard import Player
 from retrobuild_targets.host.saves import Saves
 from retrobuild_targets.machines import USUAL
 from retrobuild_targets.verify.answers import Answerer
-from retrobuild_targets.verify.comparison import Mismatch, compare, fault
+from retrobuild_targets.verify.comparison import Mismatch, compare, fault, rounding_fault
 from retrobuild_targets.verify.cpython import play_as
 from retrobuild_targets.verify.monkey import Monkey
 from retrobuild_targets.verify.replay import replaying, script_keys, unreadable_text
+from retrobuild_targets.verify.rounding import roundings
 from retrobuild_targets.verify.tally import Tally
 from retrobuild_targets.verify.vocabulary import read_vocabulary
 
@@ -37,6 +39,9 @@ _SHRINKING_SECONDS = 60
 _CANDIDATES_AT_ONCE = 8
 
 Machines = Sequence[Machine[Any]]
+Games = dict[int, list[Play]]
+"""By the number of the script."""
+Results = dict[int, Mismatch | None]
 
 
 class Verifier:
@@ -56,6 +61,7 @@ class Verifier:
         self._played_as = reference
         self._builds = Builds(path, DEFAULT_SEED, optimise, wrap)
         self._limit = limit
+        self._arithmetics: dict[str, Arithmetic | None] = {}
 
     def check(self, scripts: Iterable[Script], seed: int | None = None) -> list[Mismatch | None]:
         """For each script, the first thing that went wrong. `seed` overrides the scripts' own."""
@@ -115,30 +121,47 @@ class Verifier:
         return first_failure([keys]) or mismatch
 
     def _reference(
-        self, keys: Sequence[int] | Player, seed: int | None, saves: Saves, waits: bool = True
+        self,
+        keys: Sequence[int] | Player,
+        seed: int | None,
+        saves: Saves,
+        waits: bool = True,
+        floats: Arithmetic | None = None,
     ) -> HostTrace:
         builds, machine = self._builds.with_seed(seed), self._played_as
         if not callable(keys) and overlong_line(keys):
             machine = builds.console() or machine
-        return play_as(machine, builds, keys, self._limit, saves=saves, wrap=builds.wrap and waits)
+        return play_as(
+            machine,
+            builds,
+            keys,
+            self._limit,
+            saves=saves,
+            wrap=builds.wrap and waits,
+            arithmetic=floats,
+        )
 
     def _invent(self, monkey: Monkey, seed: int) -> list[Script]:
         games = monkey.games(lambda player: self._reference(player, seed, {}), RANDOM_KEYS)
         return [Script(keys, seed) for keys in games]
 
-    def _plays(self, script: Script, waits: bool = True) -> list[Play]:
+    def _plays(
+        self, script: Script, waits: bool = True, floats: Arithmetic | None = None
+    ) -> list[Play]:
         """With no saves, a second play would only be the first again."""
+        run = partial(self._reference, seed=script.seed, waits=waits, floats=floats)
         saves: Saves = {}
-        first = self._reference(script.keys, script.seed, saves, waits)
+        first = run(script.keys, saves=saves)
+        if floats and unreadable_text(first) is not None:
+            script, saves = Script(_short_of_answer(first), script.seed), {}
+            first = run(script.keys, saves=saves)
         if first.error or not saves:
             return [Play(script, first)]
-        second = self._reference(replaying(first.uses), script.seed, saves.copy(), waits)
+        second = run(replaying(first.uses), saves=saves.copy())
         keys = script_keys(second.uses)
         if unreadable_text(second) is not None:
-            # An answer has met another question than before, so the play ends short of it.
-            last = max(n for n, use in enumerate(second.uses) if use.reader == "input")
-            keys = script_keys(second.uses[:last])
-            second = self._reference(keys, script.seed, saves, waits)
+            keys = _short_of_answer(second)
+            second = run(keys, saves=saves)
         return [Play(script, first), Play(Script(keys, script.seed), second, is_second=True)]
 
     def _without_waits(self, game: list[Play]) -> list[Play]:
@@ -161,19 +184,43 @@ class Verifier:
             results = [result or other for result, other in zip(results, later)]
         absent = [_absent(script, machines) for script in scripts]
         builds = self._builds.with_seed(scripts[0].seed)
+
+        @cache
+        def rounded(number: int, waits: bool, floats: Arithmetic) -> list[Play]:
+            return self._plays((games if waits else unpaged)[number][0].script, waits, floats)
+
         for machine in machines:
-            own = games if machine.waits_as_cpython else unpaged
+            own = dict(enumerate(games if machine.waits_as_cpython else unpaged))
+            own = {n: own[n] for n, out in enumerate(absent) if machine.label not in out}
             for check in self._check_own_side, self._check_build:
-                pending = [
-                    n for n, out in enumerate(absent) if not results[n] and machine.label not in out
-                ]
-                if plays := [play for number in pending for play in own[number]]:
-                    found = check(machine, builds, plays)
-                    for n in pending:
-                        results[n] = _first(scripts[n], own[n], [next(found) for _ in own[n]])
+                run = partial(_each_game, partial(check, machine, builds), scripts)
+                pending = {n: game for n, game in own.items() if not results[n]}
+                if check == self._check_build and pending and (floats := self._floats(machine)):
+                    waits = machine.waits_as_cpython or not builds.wrap
+                    theirs = {n: rounded(n, waits, floats) for n in pending}
+                    found = self._allow_rounding(run, pending, theirs)
+                else:
+                    found = run(pending)
+                results = [found.get(n, result) for n, result in enumerate(results)]
         for game, out in zip(games, absent):
             self.tally.add(game, out)
         return results
+
+    def _floats(self, machine: Machine[Any]) -> Arithmetic | None:
+        if (name := machine.target.name) not in self._arithmetics:
+            self._arithmetics[name] = machine.arithmetic(self._builds.program(machine))
+        return self._arithmetics[name]
+
+    def _allow_rounding(
+        self, run: Callable[[Games], Results], exact: Games, rounded: Games
+    ) -> Results:
+        """A machine may do what CPython does with either kind of float. Anything else is wrong."""
+        found = run(rounded)
+        second_opinion = run({n: exact[n] for n in found if found[n]})
+        for n in (n for n in found if not found[n]):
+            for each in roundings(exact[n], rounded[n]):
+                self.tally.roundings.setdefault((each.file, each.line), each)
+        return {n: second_opinion.get(n) and found[n] for n in found}
 
     def _check_own_side(
         self, machine: Machine[Any], builds: Builds, plays: Sequence[Play]
@@ -193,7 +240,26 @@ class Verifier:
         self, machine: Machine[Any], builds: Builds, plays: Sequence[Play]
     ) -> Iterator[Mismatch | None]:
         runs = machine.repeat(builds.build(machine), builds.path, plays, self._limit)
-        return (compare(play.script, machine.label, run) for play, run in zip(plays, runs))
+        for (script, expected, _), run in zip(plays, runs):
+            yield rounding_fault(script, expected, machine.label) or compare(
+                script, machine.label, run
+            )
+
+
+def _short_of_answer(trace: HostTrace) -> tuple[int, ...]:
+    """An answer has met another question than it was meant for, so the play ends before it."""
+    last = max(n for n, use in enumerate(trace.uses) if use.reader == "input")
+    return script_keys(trace.uses[:last])
+
+
+def _each_game(
+    check: Callable[[Sequence[Play]], Iterator[Mismatch | None]],
+    scripts: Sequence[Script],
+    games: Games,
+) -> Results:
+    """The plays are checked together, which takes one start of DOSBox."""
+    found = check([play for game in games.values() for play in game]) if games else iter(())
+    return {n: _first(scripts[n], game, [next(found) for _ in game]) for n, game in games.items()}
 
 
 def _faults(game: Sequence[Play]) -> list[Mismatch | None]:

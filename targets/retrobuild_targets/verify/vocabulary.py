@@ -10,10 +10,11 @@ from typing import TypeGuard
 from retrobuild.compiler.source import parse_file
 from retrobuild_targets.host.instrument import RAN
 
-# Every machine can type these, and a row holds them.
-_TYPABLE = re.compile(r"[A-Za-z0-9 .,+*/^()?:-]{1,16}")
+# Every machine can type these, and a row holds them. A calculator reads no `inf` or `nan`.
+_TYPABLE = re.compile(r"(?!(?i:-?(inf|infinity|nan))$)[A-Za-z0-9 .,+*/^()?:-]{1,16}")
 _SEARCHES = frozenset({"startswith", "endswith", "find", "index", "count", "get"})
 _LARGEST_NUMBER = 1000
+_FRACTIONS = (".5", "0.1", "-1", "-2.5", "12.75", "99.99", "1E3", "2.5E-2")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Vocabulary:
     """The numbers that it compares with, and their neighbours."""
     separators: list[str]
     """What it splits text at."""
+    fractions: list[str]
+    """If it converts to floats: some to type, with those that it compares with."""
 
 
 def read_vocabulary(files: Iterable[str]) -> Vocabulary:
@@ -33,13 +36,16 @@ def read_vocabulary(files: Iterable[str]) -> Vocabulary:
     compared = [inner for node in nodes for part in _compared(node) for inner in ast.walk(part)]
     shown = {inner for node in nodes if _only_shows(node) for inner in ast.walk(node)}
     letters = (letter for node in nodes for letter in _alphabet(node))
-    numbers = (node.value for node in compared if isinstance(node, ast.Constant))
+    numbers = [node.value for node in compared if isinstance(node, ast.Constant)]
+    reads_floats = any(isinstance(node, ast.Name) and node.id == "float" for node in nodes)
+    fractions = [*_FRACTIONS, *(repr(it).replace("+", "") for it in numbers if type(it) is float)]
     small = filter(_is_small_number, numbers)
     return Vocabulary(
         _typable([*_texts(compared), *letters]),
         _typable(_texts(node for node in nodes if node not in shown)),
         _typable(str(number + step) for number in small for step in (-1, 0, 1)),
         _typable(separator for node in nodes for separator in _separators(node)),
+        _typable(fractions if reads_floats else ()),
     )
 
 

@@ -39,7 +39,8 @@ def _unread(builder: Builder) -> Variable:
 
 def _is_asking(builder: Builder) -> Expression:
     """Whether the line being wrapped is a prompt, whose last row is left in `_row`."""
-    return builder.state("asking", ZERO) if "read_after_held" in builder.intrinsics else ZERO
+    has_prompts = builder.intrinsics & {"read_after_held", "ask_float_after_held"}
+    return builder.state("asking", ZERO) if has_prompts else ZERO
 
 
 def _row(builder: Builder) -> Variable:
