@@ -4,7 +4,7 @@ What one carries, such as a method's object or a closure's variables, goes besid
 """
 
 import ast
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple, cast
@@ -34,6 +34,7 @@ TypeOf = Callable[[Operand], Type]
 class _Entry:
     number: int
     rebuild: Callable[[Sequence[Operand]], Operand]
+    lineage: frozenset[Hashable]
     made_in: int = 0
     """The last pass that made a value of it."""
     called_in: int = 0
@@ -102,11 +103,20 @@ def _entries(inference: Inference) -> dict[Hashable, _Entry]:
 
 def type_of(b: Builder, operand: Operand, type_of_part: TypeOf) -> CallableType:
     parts, entries = _parts(b, operand, type_of_part), _entries(b.unit.inference)
-    entry = entries.setdefault(parts.key, _Entry(len(entries), parts.rebuild))
+    lineage = operand.scope.lineage() if isinstance(operand, Closure) else frozenset()
+    entry = entries.setdefault(parts.key, _Entry(len(entries), parts.rebuild, lineage))
     entry.rebuild, entry.made_in = parts.rebuild, b.unit.inference.passes
     b.unit.inference.is_stale |= entry.passed_over_in == entry.made_in
     carried = TupleType(tuple(unification.for_variable(type_of_part(it)) for it in parts.carried))
     return CallableType((Alternative(entry.number, parts.name, carried),))
+
+
+def lineage(b: Builder, types: Iterable[Type]) -> frozenset[Hashable]:
+    """The calls that led to the closures in these types."""
+    parts = (it for type in types for it in unification.parts(type) if isinstance(it, CallableType))
+    numbers = {each.number for part in parts for each in part.alternatives}
+    entries = _entries(b.unit.inference).values() if numbers else ()
+    return frozenset().union(*(each.lineage for each in entries if each.number in numbers))
 
 
 def value_of(

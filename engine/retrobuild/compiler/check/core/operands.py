@@ -116,6 +116,12 @@ class Scope:
     syntax: ast.AST | None = None
     """The function whose scope it is."""
 
+    calls: frozenset[Hashable] = frozenset()
+    """Those that led to this copy of the body, or to a closure that it was given."""
+
+    def lineage(self) -> frozenset[Hashable]:
+        return self.calls | self.outer.lineage() if self.outer else self.calls
+
     def chain(self) -> list["Scope"]:
         return [self, *(self.outer.chain() if self.outer else ())]
 

@@ -137,7 +137,7 @@ def type_of(b: Builder, constant: Any, *, in_table: bool = False) -> Type:
             items = tuple(type_of(b, item, in_table=True) for item in constant)
             is_row = in_table and len(items) > _LONGEST_FLAT_ROW
             if not items or (is_row and len({type(item) for item in constant}) == 1):
-                return types.list_of(_common_type(b, constant), "tuple")
+                return _tuple_of(b, _common_type(b, constant))
             return unification.limited(types.TupleType(items))
         case _ if type(constant) in VIEWS:
             return types.list_of(_common_type(b, tuple(constant)), "Sequence")
@@ -157,6 +157,11 @@ def type_of(b: Builder, constant: Any, *, in_table: bool = False) -> Type:
     if isinstance(constant, tuple) and not b.unit.annotations.of_class(cls):
         return TupleType(tuple(type_of(b, item) for item in constant), cls)
     return _SIMPLE.get(cls) or cast(Type, b.unit.annotations.of_class(cls))
+
+
+def _tuple_of(b: Builder, element: Type | None) -> ListType:
+    """An empty one gets its type from the longer ones that it meets, perhaps only later."""
+    return types.list_of(element, "tuple") if element else ListType(b.type_variable(), "tuple")
 
 
 def _function(b: Builder, constant: object) -> Operand:
@@ -223,7 +228,7 @@ def _list_type(b: Builder, owner: list[object], items: Sequence[object]) -> List
 
 def table(b: Builder, items: Sequence[object], element: Type | None = None) -> Value:
     """A constant list of these items."""
-    return lift(b, tuple(items), types.list_of(element or _common_type(b, items), "tuple"))
+    return lift(b, tuple(items), _tuple_of(b, element or _common_type(b, items)))
 
 
 def lift(b: Builder, constant: Any, type: Type, name: str = "") -> Value:
@@ -317,7 +322,7 @@ def _common_type(b: Builder, items: Sequence[Any]) -> Type | None:
         ragged = len({len(item) for item in items}) > 1
         if ragged or isinstance(type_of(b, items[0], in_table=True), ListType):
             inner = [each for item in items for each in item]
-            return types.list_of(_common_type(b, inner), "tuple")
+            return _tuple_of(b, _common_type(b, inner))
         columns = [_common_type(b, column) for column in zip(*items)]
         return types.TupleType(tuple(column for column in columns if column))
     if classes == {int, float}:

@@ -98,9 +98,17 @@ def _result_place(b: Builder, routine: Routine, context: Hashable) -> TypeVariab
 
 def call(b: Builder, routine: Routine, arguments: Mapping[str, Value]) -> Operand:
     found = {name: each.type for name, each in arguments.items()}
-    copy, is_new = _specialisation(b, routine, found)
+    site, inherited = (routine.node, b.node, b.span), callables.lineage(b, found.values())
+    context: Hashable = routine.key, *map(unification.key, found.values())
+    if site in inherited:
+        # In `f = wrapped(f)`, each copy would make a new closure and so need another copy.
+        context = routine.key, site
+        for name, type in found.items():
+            found[name] = unification.admit(b.unit.inference.variable((context, name, "in")), type)
+    copy, is_new = _specialisation(b, routine, found, context)
     b.unit.inference.gathered((copy.scope.context, "catches")).add(b.catches())
     if is_new:
+        copy.scope.calls = inherited | b.scope.lineage() | {site}
         is_declared = sources.result_of(routine.node) and copy.result.type
         if is_declared and _is_self_contained(b, copy):
             b.unit.postponed.append(copy)
@@ -133,9 +141,8 @@ def _callers(b: Builder) -> list[Specialisation]:
 
 
 def _specialisation(
-    b: Builder, routine: Routine, found: Mapping[str, Type]
+    b: Builder, routine: Routine, found: Mapping[str, Type], context: Hashable
 ) -> tuple[Specialisation, bool]:
-    context = routine.key, *map(unification.key, found.values())
     if known := b.unit.specialisations.get(context):
         return known, False
     recursing = [each for each in _callers(b) if each.routine == routine.key]
@@ -220,7 +227,7 @@ def inline(
 ) -> Operand:
     node, context = routine.node, b.origin(routine.node)
     scope = scopes.of_function(b, node, routine.outer, context)
-    exit = tree.Label(routine.name)
+    scope.calls, exit = b.scope.lineage(), tree.Label(routine.name)
     frame = Frame(_result_place(b, routine, context), exit, inlined=(*b.frame.inlined, node))
     if len(frame.inlined) > _DEEPEST_INLINING:
         raise Refused(f"{routine.name} cannot call itself", "make it an ordinary function")
