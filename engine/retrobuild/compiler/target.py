@@ -22,6 +22,8 @@ class Tuning:
     """Find ranges and tidy after each round of inlining: a slower build, for a few bytes."""
     share: bool = False
     """Keep a value that is needed twice in a variable."""
+    slow: tuple[str, ...] = ()
+    """The intrinsics whose values are worth keeping so."""
     library: tuple[str, ...] = ()
     """Folders whose code, once inlined in a game's, counts as the line that called it."""
 

@@ -16,7 +16,6 @@ from retrobuild_targets.common.trace import Picture, Screen, printed_lines
 from retrobuild_targets.host import library
 from retrobuild_targets.host.faults import OutOfSteps, diagnose, is_stop
 from retrobuild_targets.host.floats.hooks import Hooks
-from retrobuild_targets.host.floats.instrument import FLOATS
 from retrobuild_targets.host.importer import Importer
 from retrobuild_targets.host.keyboard import (
     Keyboard,
@@ -92,7 +91,8 @@ def execute(
 ) -> HostTrace:
     monitor = Monitor(program, limit)
     floats = Hooks(arithmetic, monitor) if arithmetic else None
-    monitor.hooks_floats, names = bool(floats), {**library.built_in_names(host), FLOATS: floats}
+    monitor.hooks_floats = bool(floats)
+    names = library.built_in_names(host) | (floats.built_in_names() if floats else {})
     game = Importer(path, monitor, names, library.modules(host, path, floats))
     status = problem = waiting = None
     out_of_steps = False

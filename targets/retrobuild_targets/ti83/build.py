@@ -12,6 +12,7 @@ from retrobuild.compiler.pipeline import compile_game
 from retrobuild.compiler.target import ListMemory, Options, Target, Tuning
 from retrobuild_targets.ti83.characters import Repertoire
 from retrobuild_targets.ti83.codegen import Generated, float_facts, generate, respell, tree
+from retrobuild_targets.ti83.codegen.lower.floats import SLOW
 from retrobuild_targets.ti83.codegen.ram import Ram, estimate_ram
 from retrobuild_targets.ti83.codegen.sizes import sizes_by_origin
 from retrobuild_targets.ti83.codegen.writer import Writer, spell
@@ -29,7 +30,7 @@ TARGET = Target(
     runtime=tuple(f"{__package__}.runtime.{name}" for name in _RUNTIME),
     longest_list=999,
     has_codes=False,
-    tuning=Tuning(inline_size=6, inline_size_in_loops=10, whole_lists=True, share=True),
+    tuning=Tuning(inline_size=6, inline_size_in_loops=10, whole_lists=True, share=True, slow=SLOW),
     list_memory=ListMemory(spare=900, item=9),
     prepare=float_facts.settle,
 )

@@ -37,6 +37,8 @@ PROGRAMS = {
             print(x < n, x <= 7.5, n > x, x == 7.5, x != 0, bool(x), not x, min(x, n), max(x, 1.5))
             print(n % 0.75, 2 ** (n / 4), abs(x) ** (1 / 3), abs(x) ** 0.5, x ** (n - 1.0 * n))
             print(x if n > 1 else 0.0)
+            print(min(n, x))
+            print(math.acos(min(1 + x * x * 1e-13, 1)), math.asin(max(-1 - x * x * 1e-13, -1.0)))
     """,
     "rounding": """
         for x in 0.5, 1.5, 2.5, -0.5, -1.5, -2.5, 0.125, 0.375, 1234.5678, 2.4999999999999:
@@ -80,6 +82,9 @@ PROGRAMS = {
         ys = [x / 4 + 1 for x in xs] + [1 / x if x > 1 else -x for x in xs]
         print(chain.mass, chain.next.mass, rows, sorted(ys), sum(ys), max(ys), {0.5: 1}[xs[0]])
         print(sum(y > 1.2 for y in ys), sum(x * x for x in xs), 0.5 in xs, sum(xs[:0]))
+        for row in rows:
+            row.sort(reverse=True)
+            print(row, sum(row), max(row) if row else 0.5, min([9.5, *row]))
     """,
     "more floats than letters": "for k in 0.5, 1.25:\n"
     + "".join(f"    v{n} = k / {n + 3}\n" for n in range(32))
@@ -145,6 +150,8 @@ def test_no_formula_is_regrouped(optimise, tmp_path):
         ("math.sin(math.radians(x))", "sin(π/180rand"),
         ("-x / 2 + 1e-5", "⁻rand/2+ᴇ⁻5"),
         ("1 / x + x ** 0.5", "Ans⁻¹+√(Ans"),
+        ("math.sin(x) * 2 - math.sin(x)", "2Ans-Ans"),
+        ("max([x * n for n in range(1, 4)]) + min(x, 0.5)", "min(Ans,.5)+max(Ans{1,2,3"),
     ],
 )
 def test_a_formula_is_written_as_it_would_be_typed(python, basic, tmp_path):

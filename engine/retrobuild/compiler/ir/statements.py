@@ -61,7 +61,7 @@ class Delete(_Located):
 
 @unique
 class Sort(_Located):
-    """Put integers in ascending order."""
+    """Put numbers in ascending order."""
 
     place: ListPlace
 

@@ -82,6 +82,17 @@ def float_is_negative(number: float) -> bool:
     raise NotImplementedError
 
 
+@primitive
+def float_min(left: float, right: float) -> float:
+    """Like the next, only for a machine that traps."""
+    raise NotImplementedError
+
+
+@primitive
+def float_max(left: float, right: float) -> float:
+    raise NotImplementedError
+
+
 # Whole numbers
 
 

@@ -43,7 +43,7 @@ def optimise(program: ir.Program, tuning: Tuning = _PLAIN) -> ir.Program:
     program = orders.exploit(program, tidy.table(program))
     program = tidy(narrow(rows.compute(program, tidy.table(program))))
     program = tidy(unused.remove(program))
-    return share.share(program, tidy.table(program)) if tuning.share else program
+    return share.share(program, tidy.table(program), tuning.slow) if tuning.share else program
 
 
 class _Tidier:

@@ -50,8 +50,8 @@ def _series(loop: ir.For, element: ir.Expression) -> ir.Series:
 
 def _as_new_list(loop: ir.For, before: ir.Statement | None) -> ir.Fill | None:
     match loop.body:
-        case (ir.Append(ir.ListVariable(element=ir.Int()) as place, value),) if before and alike(
-            before, ir.Fill(place, ir.Listed(()), span=loop.span)
+        case (ir.Append(ir.ListVariable(element=ir.Int() | ir.Real()) as place, value),) if (
+            before and alike(before, ir.Fill(place, ir.Listed(()), span=loop.span))
         ):
             if place not in effects.reads(_series(loop, value)):
                 return ir.Fill(place, _series(loop, value), span=loop.span)
@@ -105,11 +105,15 @@ def _as_whole_list(loop: ir.For) -> ir.Statement | None:
 
 def _as_fill(loop: ir.For) -> ir.Fill | None:
     match loop.body[0]:
-        case ir.SetItem(ir.ListVariable(element=ir.Int()) as place, index, value):
+        case ir.SetItem(ir.ListVariable(element=ir.Int() | ir.Real()) as place, index, value):
             pass
         case ir.If(
             condition,
-            (ir.SetItem(ir.ListVariable(element=ir.Int() as kind) as place, index, new),),
+            (
+                ir.SetItem(
+                    ir.ListVariable(element=ir.Int() | ir.Real() as kind) as place, index, new
+                ),
+            ),
             (),
         ):
             value = ir.Choose(condition, new, ir.Item(place, index, kind), kind)

@@ -37,8 +37,8 @@ def _own_cost(node: Any) -> int:
     return _WORTH_KEEPING if type(node) in (ir.Reduce, ir.Find) else 0
 
 
-def share(program: ir.Program, table: EffectTable) -> ir.Program:
-    return walk.map_functions(program, lambda it: it.with_body(_Sharer(table).run(it.body)))
+def share(program: ir.Program, table: EffectTable, slow: tuple[str, ...]) -> ir.Program:
+    return walk.map_functions(program, lambda it: it.with_body(_Sharer(table, slow).run(it.body)))
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,9 @@ _Available = dict[ir.Expression, _Kept]
 class _Sharer:
     """Gives every expensive value a variable, then takes back those that were read only once."""
 
-    def __init__(self, table: EffectTable) -> None:
+    def __init__(self, table: EffectTable, slow: tuple[str, ...]) -> None:
         self._table = table
+        self._slow = slow
         self._readings: Counter[ir.Variable] = Counter()
 
     def run(self, body: ir.Body) -> ir.Body:
@@ -92,7 +93,8 @@ class _Sharer:
         self, statement: ir.Statement, available: _Available, out: list[ir.Statement]
     ) -> ir.Statement:
         def visit(node: Any, always_runs: bool) -> Any:
-            is_expensive = _is_worth_keeping(node)
+            is_slow = type(node) is ir.Apply and node.name in self._slow
+            is_expensive = is_slow or _is_worth_keeping(node)
             if not (is_expensive and node in available):
                 if type(node) is ir.Series:
                     return node

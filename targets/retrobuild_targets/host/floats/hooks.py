@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from retrobuild_targets.common.reference import Arithmetic
+from retrobuild_targets.host.floats.instrument import FLOATS
 from retrobuild_targets.host.floats.numbers import Number, Unit
 from retrobuild_targets.host.monitor import Monitor
 
@@ -45,6 +46,9 @@ class Hooks:
             raise ValueError(f"could not convert string to float: {given!r}")
         return number
 
+    def built_in_names(self) -> dict[str, object]:
+        return {FLOATS: self, "min": partial(_extreme, min), "max": partial(_extreme, max)}
+
     def math(self) -> dict[str, object]:
         """The functions that the machine has its own of."""
 
@@ -58,6 +62,13 @@ class Hooks:
         if self._monitor.compiled:
             return self.unit.work_out(function, *operands)
         return function(*operands)
+
+
+def _extreme(function: Callable[..., Any], *items: Any, **options: Any) -> Any:
+    """These look at every digit, unlike a comparison."""
+    if options.get("key") is None:
+        options["key"] = lambda item: item.own if type(item) is Number else item
+    return function(*items, **options)
 
 
 class _Divisor(int):

@@ -23,7 +23,8 @@ _NEVER_PLAIN = -4
 
 
 @inline
-def print_float(number: float) -> None:
+def print_float(number: Any) -> None:
+    """It may also be an `int | float`, since `Disp` shows 3.0 as it does 3."""
     if machine.is_mid_line():
         machine.disp_text(str(number))
     else:

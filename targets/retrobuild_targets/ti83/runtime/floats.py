@@ -113,6 +113,18 @@ def float_at_most(left: float, right: float) -> bool:
 
 
 @intrinsic("pure")
+def float_min(left: float, right: float) -> float:
+    """`min(`"""
+    raise NotImplementedError
+
+
+@intrinsic("pure")
+def float_max(left: float, right: float) -> float:
+    """`max(`"""
+    raise NotImplementedError
+
+
+@intrinsic("pure")
 def float_of(number: i32) -> float:
     """No code."""
     raise NotImplementedError

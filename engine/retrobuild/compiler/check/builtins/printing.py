@@ -118,6 +118,8 @@ def _print_alone(b: Builder, operand: Operand) -> Operand:
         with b.when(make.negate(make.has_value(value))):
             return _print_alone(b, NOTHING)
     if isinstance(operand, Value) and isinstance(type, types.NumberType):
+        if floats.is_native(b, type.float):
+            return b.call(float_unit.print_float, operand)
         return floats.by_kind(b, operand, partial(_print_alone, b))
     if isinstance(type, types.FloatType):
         b.unit.upcasts.used(operand := conversions.as_value(b, operand), "__str__")

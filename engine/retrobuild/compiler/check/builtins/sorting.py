@@ -11,6 +11,7 @@ from retrobuild.compiler.check.definitions import classes
 from retrobuild.compiler.check.operations import (
     conversions,
     dispatch,
+    floats,
     iteration,
     members,
     reductions,
@@ -68,7 +69,7 @@ def _sort(b: Builder, items: Value, ranking: Ranking, descending: Value) -> list
         ranks = reductions.collect(b, iteration.mapped(b, items, rank))
     elif inference.peek(sequences.list_type(items).contents) is None:
         return asking
-    elif not types.is_number(sequences.item_type(items)):
+    elif not (types.is_number(item := sequences.item_type(items)) or floats.is_native(b, item)):
         ranks = sequences.derived(b, "copy", items)
     else:
         b.change("sort", items)

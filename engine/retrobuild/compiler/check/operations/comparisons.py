@@ -308,6 +308,14 @@ def extreme(
     if types.is_number(type) and is_plain and _is_one_loop(items):
         return reductions.reduced(b, "least" if operator == "min" else "greatest", type, items)
     best, is_first = tree.Variable("best", type), tree.Variable("is_first", types.BOOL)
+    message = f"{operator}() arg is an empty sequence"
+    if floats.is_native(b, type) and key is None and default is None and items.type.is_counted:
+        has_items = make.compare(">", make.length(items.source), make.ZERO)
+        b.require(has_items, "BAD INDEX", ValueError, message)
+        b.assign(best, conversions.as_float(b, Known(1e99 if operator == "min" else -1e99)))
+        better = partial(floats.extreme, b, operator, make.read(best))
+        iteration.each(b, items, lambda item: b.assign(best, better(item)))
+        return make.read(best)
     b.assign(is_first, make.TRUE)
     if default:
         b.assign(best, conversions.coerce(b, default, type))
@@ -326,7 +334,6 @@ def extreme(
 
     iteration.each(b, items, consider)
     if not default and b.checks(ValueError):
-        message = f"{operator}() arg is an empty sequence"
         b.require(make.negate(make.read(is_first)), "BAD INDEX", ValueError, message)
     if not default and items.type.item == types.NEVER:
         raise NoValue("BAD INDEX")

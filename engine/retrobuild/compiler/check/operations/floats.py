@@ -23,6 +23,12 @@ OPERATORS: dict[str, Callable[..., float]] = {
 }
 
 
+def is_native(b: Builder, type: types.Type | None) -> bool:
+    """Whether it is a float, on a machine that has its own, and no NaN."""
+    traps = type == b.unit.float and b.call(float_unit.float_traps)
+    return isinstance(traps, Known) and bool(traps.constant)
+
+
 def is_int(b: Builder, number: Operand) -> Value:
     type = conversions.type_of(b, number)
     if isinstance(type, types.NumberType):
@@ -83,5 +89,11 @@ def compare(b: Builder, symbol: Comparison, left: Operand, right: Operand) -> Va
 def extreme(b: Builder, operator: Literal["min", "max"], best: Value, other: Value) -> Value:
     """Of two numbers of one type; the first, unless the other is better."""
     best, other = b.hold(best), b.hold(other)
-    is_better = compare(b, "<" if operator == "min" else ">", other, best)
+    if is_native(b, best.type):
+        function = float_unit.float_min if operator == "min" else float_unit.float_max
+        return conversions.as_value(b, b.call(function, best, other))
+    sides: tuple[Operand, Operand] = other, best
+    if is_native(b, b.unit.float):  # It compares ten digits, and `min(x, 1)` needs them all.
+        sides = b.call(float_unit.float_subtract, other, best), Known(0)
+    is_better = compare(b, "<" if operator == "min" else ">", *sides)
     return conversions.as_value(b, conversions.choose(b, is_better, lambda: other, lambda: best))

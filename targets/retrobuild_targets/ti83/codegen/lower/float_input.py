@@ -78,7 +78,7 @@ def _parse_routine(builder: Builder) -> Signature:
     builder.emit(tree.Forget(number, span=builder.span))
     is_number = builder.temporary(compare(">", state, Number(_LAST_UNFINISHED)))
     with builder.when(is_number):
-        builder.store(number, real("", apply("expr(", literal)))
+        builder.store(number, apply("expr(", literal))
     return (text,), (number, is_number)
 
 

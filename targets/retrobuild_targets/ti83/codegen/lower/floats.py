@@ -22,6 +22,8 @@ _TOKENS = {
     "float_less": ("<", None),
     "float_at_most": ("≤", None),
     "float_floor": ("int(", None),
+    "float_min": ("min(", None),
+    "float_max": ("max(", None),
     "square": ("²", None),
     "float_sqrt": ("√(", "Real"),
     "float_cbrt": ("³√(", None),
@@ -43,9 +45,12 @@ _TOKENS = {
 _CANNOT_OVERFLOW = {
     *("float_add", "float_subtract", "float_negative", "float_abs", "float_of", "float_whole"),
     *("float_equal", "float_less", "float_at_most", "float_floor", "last_digit"),
+    *("float_min", "float_max"),
 }
 """Not while the operands are within 1e99, at least."""
 _QUICK = _CANNOT_OVERFLOW | {"float_multiply", "square", "divide_safely"}
+SLOW = ("power", *(name for name in _TOKENS if name not in _QUICK))
+"""Each takes 20 ms or more."""
 
 
 def apply(builder: Builder, node: ir.Apply) -> Expression:

@@ -12,13 +12,14 @@ _LONGEST_TEMPORARY = 256  # items, at nine bytes each
 _FUNCTIONS = {"sum": "sum(", "min": "min(", "max": "max(", "any": "max(", "all": "min("}
 
 
-def _most_items(series: ir.Series) -> int:
+def is_short(series: ir.Series) -> bool:
+    """Whether there is sure to be room for it as a list."""
     match series.stop:
         case ir.Length(ir.ListVariable(capacity=most)):
             pass
         case stop:
             most = make.bounds(stop).high
-    return most - make.bounds(series.start).low
+    return most - make.bounds(series.start).low <= _LONGEST_TEMPORARY
 
 
 def _at_once(builder: Builder, node: ir.Reduce, series: Lowered) -> Expression | None:
@@ -28,7 +29,7 @@ def _at_once(builder: Builder, node: ir.Reduce, series: Lowered) -> Expression |
     if node.operator in ("sum", "any") and (total := partial_sum(series)):
         return total if node.operator == "sum" else algebra.boolean(total)
     items = as_list(builder, series)
-    if isinstance(items, Variable) or items and _most_items(node.series) <= _LONGEST_TEMPORARY:
+    if isinstance(items, Variable) or items and is_short(node.series):
         return apply(_FUNCTIONS[node.operator], items)
     return None
 

@@ -5,7 +5,14 @@ from retrobuild.compiler.analysis.liveness import Liveness
 from retrobuild.compiler.ir import make, walk
 from retrobuild_targets.ti83.codegen import algebra, tree
 from retrobuild_targets.ti83.codegen.algebra import ONE, add
-from retrobuild_targets.ti83.codegen.lower import floats, lists, numbers, strides, strings
+from retrobuild_targets.ti83.codegen.lower import (
+    float_loops,
+    floats,
+    lists,
+    numbers,
+    strides,
+    strings,
+)
 from retrobuild_targets.ti83.codegen.lower.builder import Builder
 from retrobuild_targets.ti83.codegen.lower.intrinsics import intrinsic
 from retrobuild_targets.ti83.codegen.tree import Expression, Number, Variable
@@ -74,9 +81,13 @@ class _Body:
         self._results = results
 
     def lower(self, body: ir.Body) -> None:
-        for statement in body:
-            self._builder.span = statement.span
-            self._statement(statement)
+        builder = self._builder
+        for before, statement in zip((None, *body), body):
+            builder.span = statement.span
+            if not (
+                isinstance(statement, ir.For) and float_loops.at_once(builder, before, statement)
+            ):
+                self._statement(statement)
 
     def _nested(self, body: ir.Body) -> list[tree.Statement]:
         with self._builder.capture() as lowered:
