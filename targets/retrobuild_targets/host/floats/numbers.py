@@ -11,6 +11,7 @@ from collections.abc import Callable, Container
 from decimal import MAX_PREC, ROUND_HALF_EVEN, Context, Decimal
 from typing import Any
 
+from retrobuild.compiler import ir
 from retrobuild_targets.common.digits import INFINITY, alike_to_ten_digits
 from retrobuild_targets.common.reference import Arithmetic, Rounding
 from retrobuild_targets.host.faults import Fault
@@ -156,6 +157,8 @@ class Number(float):
     def whole(self, name: str, function: Callable[[float], Any]) -> Any:
         """What a function that can jump, such as `int`, makes of it."""
         answer = function(float(self))
+        if type(answer) is int and not ir.I32.low <= answer <= ir.I32.high:
+            raise Fault(f"overflow: {answer:,} is outside an int's 32 bits", "keep it as a float")
         if math.isfinite(self.double):
             self.unit.note(name.format(self.double), answer, function(self.double))
         return answer

@@ -152,7 +152,7 @@ def _nearest(builder: Builder, value: Expression) -> Expression:
 
 
 def _nearest_size(builder: Builder, value: Expression) -> Expression:
-    size = builder.share(real("abs(", value))
+    size = builder.temporary(real("abs(", value))
     nudge = real("*", _TENTH, _of(real("=", _is_odd_half(size), ZERO)))
     return real("round(", real("-", size, nudge), ZERO)
 
