@@ -231,6 +231,9 @@ class Counter(Dict):
     def __iand__(self, other: Any) -> Any:
         return self._become(self & other)
 
+    def __lt__(self: Any, other: Any) -> bool:
+        return bool(self <= other and self != other)
+
     def __le__(self, other: Any) -> bool:
         return all(self[key] <= other[key] for key in self._with_keys_of(other))
 

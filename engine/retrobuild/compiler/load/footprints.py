@@ -8,7 +8,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Container, Iterator, Set
 from enum import Enum
 from functools import lru_cache
-from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
+from types import BuiltinMethodType, CellType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
 from retrobuild.compiler.load.modules import Unsupported
@@ -96,6 +96,8 @@ class Footprint:
     def _names_behind(self, found: object) -> Iterator[object]:
         if isinstance(found, FunctionType) and found.__code__.co_filename in self._files:
             yield from self._use(found.__code__, found.__globals__)
+        elif isinstance(found, BuiltinMethodType) and found.__name__ in _CHANGING_METHODS:
+            self.stores.add(_ITEMS)
         elif isinstance(found, ModuleType) and vars(found).get("__file__") in self._files:
             self.modules.add(found.__name__)
             for name in vars(found):

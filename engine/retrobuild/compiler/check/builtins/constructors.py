@@ -6,7 +6,7 @@ from typing import Any
 
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import NOTHING, Known, Method, Operand, Value, is_none
-from retrobuild.compiler.check.operations import containers, conversions, members, records
+from retrobuild.compiler.check.operations import containers, conversions, records
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.library import deques, dicts, sets
 from retrobuild.compiler.tree.types import CallableType, ContainerType, TupleType, Type
@@ -30,14 +30,14 @@ def _dict(cls: type) -> Callable[..., Operand]:
             containers.new_type(b, cls, expected),
             {k: b.keep(v) for k, v in named.items()},
         )
-        given = members.class_of(source.type) if isinstance(source, Value) else None
-        if source and containers.is_record(given) and cls is dicts.Dict and not named:
-            return b.apply(Method(source, "copy"))
         if cls is dicts.Dict and not source:
             kinds = [conversions.type_of(b, each) for each in named.values()]
             if record := containers.record_class(b, list(named), kinds, type.entries.contents):
                 return records.of_fields(b, record, named)
-        result = _filled(b, type, source)
+        if source and containers.is_record_value(source) and cls is dicts.Dict:
+            result = b.apply(Method(source, "copy"))
+        else:
+            result = _filled(b, type, source)
         for key, value in named.items():
             if cls is dicts.Counter and source:
                 b.apply(Method(result, "update"), [], {key: value})

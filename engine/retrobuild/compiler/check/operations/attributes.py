@@ -104,7 +104,10 @@ def _of_object(b: Builder, record: Value, type: RecordType, name: str) -> Operan
     def is_field(cls: Any) -> bool:
         member = classes.look_up(cls, name)
         is_code = classes.is_descriptor(member) or containers.is_record(cls)
-        return not is_code and bool(inference.peek(place))
+        if is_code or not inference.peek(place):
+            return False
+        is_checked = len(possible) > 1 and b.checks(AttributeError)
+        return not is_checked or name in members.fields_of(type, cls)
 
     def way(cls: Any) -> Hashable:
         return is_field(cls) or next((base for base in cls.__mro__ if name in vars(base)), None)

@@ -3,6 +3,7 @@
 import abc
 import collections
 import dataclasses
+import gc
 import inspect
 import typing
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -78,6 +79,11 @@ def operand_for(b: Builder, constant: object, declared: Type | None, name: str =
         return Partial(operand_for(b, constant.func, None), tuple(given), tuple(constant.keywords))
     if isinstance(constant, BuiltinMethodType) and isinstance(constant.__self__, _COLLECTIONS):
         return Method(operand_for(b, constant.__self__, None), constant.__name__)
+    if type(constant) in VIEWS:  # It follows its dict, if that changes.
+        table = gc.get_referents(constant)[0]
+        if b.unit.inference.knows(_stored(b, table)):
+            kind = type(constant).__name__.partition("_")[2]
+            return b.apply(Method(operand_for(b, table, None), kind))
     is_stored = isinstance(constant, _TABLES) and b.unit.inference.knows(_stored(b, constant))
     if is_stored or isinstance(constant, list | collections.deque) or _is_object(constant):
         return lift(b, constant, _declared_or_found(b, constant, declared), name)
@@ -411,8 +417,10 @@ def _items(b: Builder, items: Sequence[Any], type: ListType, name: str) -> Seque
     if isinstance(items, bytes) and type.element == types.U8:
         return items
     with inference.blaming(type.contents):
-        if type.element is None and (element := _common_type(b, items)):
-            unification.admit(type.contents, element)  # An empty list gave the place its type.
+        # Another list may have given the place its type.
+        may_widen = type.element is None or any(it is None or _is_object(it) for it in items)
+        if may_widen and (element := _common_type(b, items)):
+            unification.admit(type.contents, element)
         return [lift(b, item, inference.needed(type.contents), name) for item in items]
 
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from retrobuild.compiler import tree
 from retrobuild.compiler.check.core.builder import Builder
-from retrobuild.compiler.check.core.operands import Value
+from retrobuild.compiler.check.core.operands import Operand, Value
 from retrobuild.compiler.check.inference import Inferred
 from retrobuild.compiler.check.operations import sequences
 from retrobuild.compiler.check.refusals import Remedy
@@ -68,11 +68,17 @@ def fixed_keys(keys: Sequence[Any]) -> type:
 def _record_class(keys: tuple[str, ...]) -> type:
     """Each is a family of its own, so two kinds of record may use one key for different things."""
     members = {name: it for name, it in vars(dicts.Record).items() if isinstance(it, FunctionType)}
+    for name in "__repr__", "__eq__":  # These go through the fields, so each class has its own.
+        members[name] = FunctionType(members[name].__code__, vars(dicts))
     return type("dict", (), {**members, "__keys__": keys, "__module__": dicts.__name__})
 
 
 def is_record(cls: type | None) -> bool:
     return hasattr(cls, "__keys__")
+
+
+def is_record_value(operand: Operand | None) -> bool:
+    return isinstance(operand, Value) and is_record(getattr(operand.type, "cls", None))
 
 
 def keys_of(cls: type) -> tuple[str, ...]:

@@ -95,10 +95,14 @@ def _evaluate(b: Builder, callee: Operand, node: ast.Call, expected: Type | None
     operands = [callee]
     for count, item in enumerate(node.args, 1):
         if isinstance(item, ast.Starred):
-            is_rest = count == len(node.args) and _starts_rest(callee, len(operands) - 1)
+            start = _start_of_rest(callee) if count == len(node.args) else None
+            is_rest = start is not None and 0 <= start < len(operands)
             room = _room(b, callee) - (len(operands) - 1) - (len(node.args) - count)
             *operands, row = b.after(operands, partial(_spread, b, item.value, room, is_rest))
-            operands += [row] if row in b.spreads else make.unpack(cast(Value, row))
+            if start is None or isinstance(cast(Value, row).type, TupleType):
+                operands += make.unpack(cast(Value, row))
+            else:
+                operands[start + 1 :] = [_rest(b, callee, operands[start + 1 :], cast(Value, row))]
         else:
             operands = b.after(operands, partial(argument, item, len(operands) - 1))
     count, labels = len(operands), list[str]()
@@ -124,9 +128,7 @@ def _spread(b: Builder, node: ast.expr, room: int, is_rest: bool) -> Operand:
         if isinstance(operand, Value) and isinstance(operand.type, TupleType):
             return operand
         if is_rest:
-            rest = reductions.collect(b, operand, sequences.new_type(b, None, "tuple"))
-            b.spreads.add(rest)
-            return rest
+            return reductions.collect(b, operand, sequences.new_type(b, None, "tuple"))
         if room <= 0:
             raise Refused("* needs a tuple of fixed length here", "pass the list itself")
         is_list = isinstance(operand, Value) and isinstance(operand.type, ListType)
@@ -136,17 +138,33 @@ def _spread(b: Builder, node: ast.expr, room: int, is_rest: bool) -> Operand:
         return make.pack([sequences.item(listed, make.number(i)) for i in range(room)])
 
 
-def _starts_rest(callee: Operand, given: int) -> bool:
-    """Whether all that follows so many arguments goes to a `*args`."""
+def _rest(b: Builder, callee: Operand, earlier: Sequence[Operand], last: Value) -> Value:
+    """One tuple of any length, for all the arguments that go to a `*args`."""
+    if earlier:
+        first = conversions.new_list(b, earlier, sequences.list_type(last))
+        last = sequences.derived(b, "concatenate", first, last)
+    if _is_extreme(callee):  # It would take a single argument for an iterable.
+        b.require(make.compare(">", make.length(last), make.ONE), "BAD LENGTH", TypeError)
+    b.spreads.add(last)
+    return last
+
+
+def _is_extreme(callee: Operand) -> bool:
+    return isinstance(callee, Known) and (callee.constant is max or callee.constant is min)
+
+
+def _start_of_rest(callee: Operand) -> int | None:
+    """How many arguments come before those that go to a `*args`."""
     if isinstance(callee, Partial):
-        return _starts_rest(callee.function, given + len(callee.by_position))
+        start = _start_of_rest(callee.function)
+        return None if start is None else start - len(callee.by_position)
     function = callee if isinstance(callee, Closure) else getattr(callee, "constant", None)
-    if function is max or function is min:
-        return given == 0
+    if _is_extreme(callee):
+        return 0
     if not (isinstance(function, Closure | FunctionType) or _is_own_class(function)):
-        return False
-    kinds = [it.kind for it in _signature(function).parameters.values()]
-    return kinds[given : given + 1] == [inspect.Parameter.VAR_POSITIONAL]
+        return None
+    parameters = enumerate(_signature(function).parameters.values())
+    return next((place for place, it in parameters if it.kind is it.VAR_POSITIONAL), None)
 
 
 def _room(b: Builder, callee: Operand) -> int:

@@ -143,10 +143,13 @@ def _add(b: Builder, table: Value, row: Sequence[Operand]) -> None:
 def _merged(b: Builder, node: ast.Dict | ast.Set, type: ContainerType) -> Value:
     result = containers.empty(b, type)
     rows = zip(node.keys, node.values) if isinstance(node, ast.Dict) else zip(node.elts)
-    for *key, item in rows:
+    for place, (*key, item) in enumerate(rows):
         if isinstance(item, ast.Starred) or key == [None]:
-            more = item.value if isinstance(item, ast.Starred) else item
-            b.apply(Method(result, "update"), [b.evaluate(more)])
+            more = b.evaluate(cast(ast.expr, item.value if isinstance(item, ast.Starred) else item))
+            if place == 0 and key and containers.is_record_value(more):
+                result = conversions.as_value(b, b.apply(Method(more, "copy")))
+            else:
+                b.apply(Method(result, "update"), [more])
         else:
             _add(b, result, b.in_order(partial(b.evaluate, it) for it in (*key, item) if it))
     return result

@@ -25,7 +25,7 @@ from retrobuild.compiler.check.operations import (
 )
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.check.syntax import comprehensions, f_strings
-from retrobuild.compiler.library import prelude
+from retrobuild.compiler.library import itertools, prelude
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import RecordType, Type
 
@@ -40,6 +40,10 @@ def call(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> 
     match node.args, node.keywords:
         case [ast.Starred(rows)], [] if function is zip:
             return _columns(b, b.evaluate(rows))
+        case [ast.Starred(rows)], [] if function is itertools.chain:
+            if mixed := iteration.mixed_items(b, given := b.evaluate(rows)):
+                return b.apply(callee, mixed)
+            return b.call(itertools.from_iterable, given)
         case [tested], [] if function is bool and not isinstance(tested, ast.Starred):
             return truth_value(b.condition(tested))
         case [ast.ListComp(element, clauses) as listed], [] if function is sum:
