@@ -20,7 +20,7 @@ _MOST_STEPS, _MOST_OUTPUT = 600, 400
 _DEEPEST = 3
 _HOLE = re.compile(r"\$([A-Za-z])")
 # These kinds contain themselves, so at some depth only a rule without them will do.
-_RECURSIVE = re.compile(r"\$[BFGILOSXY]")
+_RECURSIVE = re.compile(r"\$[BFGILOQSXY]")
 
 
 def _rules(text):
@@ -53,7 +53,7 @@ def program(seed):
             return source, printed
 
 
-class _TooLong(BaseException):
+class _GiveUp(BaseException):
     pass
 
 
@@ -62,8 +62,9 @@ def output_of(source):
     steps, output = iter(range(_MOST_STEPS)), io.StringIO()
 
     def count(frame, event, argument):
-        if next(steps, None) is None:
-            raise _TooLong
+        is_reentered = event == "exception" and "already executing" in str(argument[1].args)
+        if is_reentered or next(steps, None) is None:
+            raise _GiveUp
         return count if frame.f_code.co_filename == "generated" else None
 
     tracer = sys.gettrace()
@@ -72,7 +73,7 @@ def output_of(source):
         with contextlib.redirect_stdout(output):
             sys.settrace(count)
             exec(code, {"__name__": "__main__"})
-    except (Exception, _TooLong):
+    except (Exception, _GiveUp):
         return []
     finally:
         sys.settrace(tracer)
