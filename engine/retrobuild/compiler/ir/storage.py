@@ -55,3 +55,7 @@ class Site:
     """The columns of a module-level object; None for a `New`."""
     capacity: int | None = None
     """The capacity declared for a module-level list; see `Reserve` for the others."""
+
+
+NULL = Site("null", Span("", 0), (), ())
+"""Where a reference points while it is None, or has no value yet. Nothing reads through it."""

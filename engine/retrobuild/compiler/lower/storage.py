@@ -17,8 +17,6 @@ class Storage:
     def __init__(self) -> None:
         self._variables: dict[tree.Variable, tuple[ir.Variable, ...]] = {}
         self._sites: dict[tree.Static, ir.Site] = {}
-        self._blanks: dict[types.Family, tree.Static] = {}
-        """Those being made. One that has a field of its own kind points at itself."""
 
     def variables(self, variable: tree.Variable, span: Span) -> tuple[ir.Variable, ...]:
         """One for each part."""
@@ -61,7 +59,6 @@ class Storage:
         return tuple(it for name, own in fields for it in known.get(name) or self._blank(own, span))
 
     def _blank(self, type: Type, span: Span) -> Parts:
-        """There is no null, so a reference points at an object that serves no other purpose."""
         match type:
             case types.OptionalType():
                 return (make.FALSE, *self._blank(type.inner, span))
@@ -71,18 +68,8 @@ class Storage:
                 return _float(0.0, type)
             case types.StrType():
                 return (ir.TextConstant("", span),)
-            case types.ContainerType():
-                return self._blank(type.entries, span)
-            case types.ListType():
-                empty = tree.Static("none", span, types.list_of(type.element))
-                return (ir.Existing(self._site(empty)),)
-            case types.RecordType():
-                enclosing = self._blanks.get(type.family)
-                stored = self._blanks[type.family] = enclosing or tree.Static("none", span, type)
-                site = self._site(stored)
-                if not enclosing:
-                    del self._blanks[type.family]
-                return (ir.Existing(site),)
+            case types.ContainerType() | types.ListType() | types.RecordType():
+                return (ir.Existing(ir.NULL),)
             case types.NoneType():
                 return ()
         return (ir.Constant(int(make.blank(layout.bounds(type)))),)

@@ -18,6 +18,7 @@ Sites = int
 Result = tuple[str, int]
 SiteColumn = tuple[ir.Site, int]
 Holder = ir.Variable | Result | SiteColumn
+Flow = tuple[Holder | ir.Column, ir.Expression | Result]
 
 
 def union(sets: Iterable[Sites]) -> Sites:
@@ -114,6 +115,8 @@ class Pointers:
         self.named: Sites = 0
         """The module-level objects that code refers to directly."""
         self._held: dict[Hashable, Sites] = defaultdict(int)
+        self.nullable: set[Hashable] = set()
+        """The holders that may be null, which is in no set of sites."""
         self._members: dict[Sites, list[ir.Site]] = {}
         self._consulted: list[Hashable] | None = None
         self._references: dict[ir.Expression, None] = {}
@@ -122,19 +125,30 @@ class Pointers:
             for function in program.functions.values()
             for statement in function.statements
         ]
-        self._solve(list(self._flows(program)))
+        self._solve(flows := list(self._flows(program)))
+        self._spread_null(flows)
 
     def of(self, reference: ir.Expression) -> Sites:
         match reference:
             case ir.Read(variable):
                 return self.held_by(variable)
             case ir.Existing(site):
-                return self.bit[site]
+                return self.bit.get(site, 0)
             case ir.Item(ir.Column(container, number)):
                 return union(self.held_by((site, number)) for site in self.sites(container))
             case ir.Choose(_, then, otherwise):
                 return self.of(then) | self.of(otherwise)
         raise AssertionError(f"not a reference: {reference}")
+
+    def may_be_null(self, reference: ir.Expression) -> bool:
+        match reference:
+            case ir.Read(variable):
+                return variable in self.nullable
+            case ir.Item(ir.Column(container, number)):
+                return any((site, number) in self.nullable for site in self.sites(container))
+            case ir.Choose(_, then, otherwise):
+                return self.may_be_null(then) or self.may_be_null(otherwise)
+        return reference == ir.Existing(ir.NULL)
 
     def of_columns(self, nodes: Iterable[walk.Node]) -> Sites:
         """The sites of those of the nodes that are columns."""
@@ -184,9 +198,7 @@ class Pointers:
             lengths |= self.of_columns(resized(statement))
         return columns, lengths
 
-    def _flows(
-        self, program: ir.Program
-    ) -> Iterator[tuple[Holder | ir.Column, ir.Expression | Result]]:
+    def _flows(self, program: ir.Program) -> Iterator[Flow]:
         for function, statement in self._statements:
             for node in walk.parts(statement):
                 self._notice(node)
@@ -205,6 +217,8 @@ class Pointers:
             if isinstance(variable.initial, ir.Site) and variable not in self.globals:
                 self.globals[variable] = None
                 self._held[variable] |= self._add(variable.initial)
+                if variable.initial is ir.NULL:
+                    self.nullable.add(variable)
             if kind is ir.New:
                 self._held[variable] |= self._add(node.site)
         elif kind is ir.Existing:
@@ -213,15 +227,38 @@ class Pointers:
             self._references[node] = None
 
     def _add(self, site: ir.Site) -> Sites:
+        if site is ir.NULL:
+            return 0
         if site not in self.bit:
             self.bit[site] = 1 << len(self.all)
             self.all.append(site)
             for number, column in enumerate(site.initial or ()):
                 if inner := union(self._add(it) for it in column if isinstance(it, ir.Site)):
                     self._held[site, number] = inner
+                if column and isinstance(column[0], ir.Site) and ir.NULL in column:
+                    self.nullable.add((site, number))
         return self.bit[site]
 
-    def _solve(self, flows: list[tuple[Holder | ir.Column, ir.Expression | Result]]) -> None:
+    def _holders(self, target: Holder | ir.Column) -> list[Holder]:
+        if isinstance(target, ir.Column):
+            return [(site, target.number) for site in self.sites(target.reference)]
+        return [target]
+
+    def _spread_null(self, flows: list[Flow]) -> None:
+        while flows:
+            waiting, count = [], len(self.nullable)
+            for target, source in flows:
+                if (
+                    source in self.nullable
+                    if isinstance(source, tuple)
+                    else self.may_be_null(source)
+                ):
+                    self.nullable.update(self._holders(target))
+                else:
+                    waiting.append((target, source))
+            flows = waiting if len(self.nullable) > count else []
+
+    def _solve(self, flows: list[Flow]) -> None:
         readers: dict[Hashable, set[int]] = defaultdict(set)
         pending = dict.fromkeys(reversed(range(len(flows))))
         while pending:
@@ -229,9 +266,7 @@ class Pointers:
             target, source = flows[index]
             self._consulted = []
             sites = self.held_by(source) if isinstance(source, tuple) else self.of(source)
-            holders: list[Hashable] = [target]
-            if isinstance(target, ir.Column):
-                holders = [(site, target.number) for site in self.sites(target.reference)]
+            holders = self._holders(target)
             for holder in self._consulted:
                 readers[holder].add(index)
             for holder in holders:

@@ -74,12 +74,16 @@ class Layout:
             self._areas[sites] = list(dict.fromkeys(found))
         return self._areas[sites]
 
-    def references(self, sites: Sites) -> ir.Int:
-        """The values of references to objects from these sites."""
+    def references(self, sites: Sites, may_be_null: bool = False) -> ir.Int:
+        """The values of references to objects from these sites.
+
+        Null is 0, unless there is only one value, which then needs no storing and serves for both.
+        """
         if sites not in self._references:
             values = [self.plan.references(area) for area in self.areas(sites)]
             self._references[sites] = reduce(ir.Int.hull, values or [ir.Int(0, 0)])
-        return self._references[sites]
+        found = self._references[sites]
+        return found.hull(ir.Int(0, 0)) if may_be_null and found.low < found.high else found
 
     def _store(self, pool: Pool) -> PoolLists:
         sites = self._pointers.members(pool.sites)
@@ -141,7 +145,11 @@ class Layout:
         }
 
     def _value(self, item: ir.Datum | ir.Site) -> ir.Datum:
-        return self.references(self._pointers.bit[item]).low if isinstance(item, ir.Site) else item
+        return (
+            self.references(self._pointers.bit.get(item, 0)).low
+            if isinstance(item, ir.Site)
+            else item
+        )
 
     def _declared(self, pool: Pool, number: int) -> list[ir.Type]:
         sites = (site for site in self._pointers.members(pool.sites) if number < len(site.columns))
@@ -151,8 +159,10 @@ class Layout:
         type = intervals.common_type(self._declared(pool, number))
         if isinstance(type, ir.Reference):
             sites = self._pointers.members(pool.sites)
-            held = (self._pointers.held_by((site, number)) for site in sites)
-            return reduce(ir.Int.hull, [self.references(it) for it in held if it] or [ir.Int(0, 0)])
+            cells = [(site, number) for site in sites]
+            may_be_null = not self._pointers.nullable.isdisjoint(cells)
+            values = self.references(union(map(self._pointers.held_by, cells)), may_be_null)
+            return values.hull(ir.Int(0, 0)) if may_be_null and pool.grows else values
         return type
 
     def _fold(self, pool: Pool, number: int, contents: dict[int, ir.Datum]) -> Progression | None:

@@ -67,7 +67,7 @@ def _possible(lifetimes: Lifetimes, declared: Declared) -> list[list[_CopyIn]]:
         sites = pointers.held_by(parameter)
         small = all(capacities.of[it].capacity <= _LONGEST_COPIED for it in pointers.members(sites))
         safe = not (sites & disturbed[places[0][0].function] or ownership.escapes(parameter))
-        if len(places) > 1 and small and safe:
+        if len(places) > 1 and small and safe and parameter not in pointers.nullable:
             copies.append(
                 [_copy_in(call, position, parameter, lifetimes) for call, position in places]
             )

@@ -76,7 +76,9 @@ class Reader:
         self._lengths: dict[Sites, intervals.Interval] = {}
 
     def values(self, holder: Holder) -> ir.Int:
-        return self.layout.references(self.pointers.held_by(holder))
+        return self.layout.references(
+            self.pointers.held_by(holder), holder in self.pointers.nullable
+        )
 
     def variable(self, old: ir.Variable) -> ir.Variable | None:
         """None for a reference that can only have one value."""
@@ -85,7 +87,7 @@ class Reader:
         if old not in self._variables:
             values, initial = self.values(old), None
             if isinstance(old.initial, ir.Site):
-                initial = self.layout.references(self.pointers.bit[old.initial]).low
+                initial = self.layout.references(self.pointers.bit.get(old.initial, 0)).low
             varies = values.low < values.high
             self._variables[old] = ir.Variable(old.name, values, initial) if varies else None
         return self._variables[old]
@@ -142,7 +144,9 @@ class Reader:
         return ir.Length(column, ir.Int(0, longest))
 
     def _reference(self, reference: ir.Expression) -> ir.Expression:
-        values = self.layout.references(self.pointers.of(reference))
+        values = self.layout.references(
+            self.pointers.of(reference), self.pointers.may_be_null(reference)
+        )
         if values.low == values.high:
             return ir.Constant(values.low)
         match reference:
