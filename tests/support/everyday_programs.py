@@ -46,6 +46,12 @@ def program(seed):
     """Its source, and the lines that it prints in CPython."""
     chance = random.Random(seed)
     features = chance.sample(FEATURES, chance.randint(2, 3))
+    # Most are the shortest of several, since a build takes a hundred times as long as a draw.
+    drawn = [_drawn(chance, features) for _ in range(chance.choice([1, 3, 5, 5]))]
+    return min(drawn, key=lambda each: len(each[0]))
+
+
+def _drawn(chance, features):
     while True:
         writer = _Writer(chance, features)
         source = writer.source()
