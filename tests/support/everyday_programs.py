@@ -16,7 +16,7 @@ from pathlib import Path
 
 from support.cases import read_cases
 
-_MOST_STEPS, _MOST_OUTPUT = 600, 400
+_MOST_STEPS, _MOST_OUTPUT = 700, 400
 _DEEPEST = 3
 _HOLE = re.compile(r"\$([A-Za-z])")
 # These kinds contain themselves, so at some depth only a rule without them will do.
@@ -67,18 +67,24 @@ def output_of(source):
     """Nothing, unless the program ends soon and well."""
     steps, output = iter(range(_MOST_STEPS)), io.StringIO()
 
+    def step():
+        if next(steps, None) is None:
+            raise _GiveUp
+
     def count(frame, event, argument):
-        is_reentered = event == "exception" and "already executing" in str(argument[1].args)
-        if is_reentered or next(steps, None) is None:
+        step()
+        if event == "exception" and "already executing" in str(argument[1].args):
             raise _GiveUp
         return count if frame.f_code.co_filename == "generated" else None
 
+    # Python drops a tracer that raises, and a `finally` might then recurse for ever.
+    counted = re.sub(r"^( *)def .*:$", r"\g<0>\n\1    __step__()", source, flags=re.M)
     tracer = sys.gettrace()
     try:
-        code = compile(source, "generated", "exec")
+        code = compile(counted, "generated", "exec")
         with contextlib.redirect_stdout(output):
             sys.settrace(count)
-            exec(code, {"__name__": "__main__"})
+            exec(code, {"__name__": "__main__", "__step__": step})
     except (Exception, _GiveUp):
         return []
     finally:
