@@ -22,8 +22,8 @@ class Builds:
     seed: int | None = None
     optimise: bool = True
     wrap: bool = False
-    checked: bool = True
-    """With the index checks that a machine wants for scripts."""
+    checked: bool | None = None
+    """As in `Options`."""
     _programs: dict[str, ir.Program | CompileError] = field(default_factory=dict)
     _made: dict[str, Any] = field(default_factory=dict)
 
@@ -36,7 +36,7 @@ class Builds:
         target, known = machine.target, self._programs
         if target.name not in known:
             try:
-                known[target.name] = compile_game(self.path, target, self._options(machine))
+                known[target.name] = compile_game(self.path, target, self._options)
             except CompileError as refusal:
                 known[target.name] = refusal
         if isinstance(outcome := known[target.name], CompileError):
@@ -81,14 +81,15 @@ class Builds:
                 refusals.append(refusal)
         raise min(refusals, key=lambda each: len(each.problems))
 
-    def _options(self, machine: Machine[Any]) -> Options:
-        return Options(self.seed, self.optimise, self.checked and machine.checks_indices)
+    @property
+    def _options(self) -> Options:
+        return Options(self.seed, self.optimise, self.checked)
 
     def _unseeded(self, machine: Machine[B]) -> B:
         made: dict[str, B] = self._made
         if machine.name not in made:
-            program, options = self.program(machine), self._options(machine)
-            made[machine.name] = machine.build(program, options, self.wrap, made)
+            program = self.program(machine)
+            made[machine.name] = machine.build(program, self._options, self.wrap, made)
         return made[machine.name]
 
     def _suits(self, machine: Machine[Any]) -> bool:

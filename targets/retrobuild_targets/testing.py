@@ -63,7 +63,7 @@ def build(
     path = find_game(game)
     if target not in TARGETS:
         raise ValueError(f"target is 'ti83' or 'dos', not {target!r}")
-    file: bytes = Builds(path, checked=False).build(to_play(target, model)).file
+    file: bytes = Builds(path).build(to_play(target, model)).file
     return file
 
 

@@ -101,7 +101,7 @@ def test_a_refused_game_leaves_earlier_files_and_other_games_alone(cli, tmp_path
     report = cli(command, "game.py", "--report").stdout
     assert " bytes (" in report and "RAM" in report and re.search(r"(?m)^ +\d+  \w", report)
     before = contents(tmp_path / "build")
-    write_game(tmp_path, "print(1.5)")
+    write_game(tmp_path, "print(1j)")
     write_game(tmp_path, DICE, name="other")
     assert cli(command, "game.py", "other.py", status=1).stderr.startswith("game.py:3:11: error: ")
     assert contents(tmp_path / "build").items() > before.items()
@@ -250,7 +250,7 @@ def test_a_slip_on_the_fake_home_screen_is_called_that(cli, tmp_path):
 
 
 def test_json_is_printed_even_for_a_game_that_is_refused(cli, tmp_path):
-    write_game(tmp_path, "print(1.5)")
+    write_game(tmp_path, "print(1j)")
     outcome = json.loads(cli("run", "game.py", "--keys", "", "--json", status=1).stdout)
     assert outcome["error"].startswith("game.py:3:11: error:") and not outcome["finished"]
 

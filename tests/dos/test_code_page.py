@@ -66,7 +66,7 @@ def test_more_of_them_than_there_are_bytes_to_lend_are_refused(tmp_path):
 
 def test_a_typed_character_is_never_taken_for_the_one_that_borrowed_its_byte(tmp_path):
     _, result = run(tmp_path, "while True:\n    print(input() == 'Ж')", typed=b"\x82\n\xb0\n")
-    assert result.lines == ["False", "Error: BAD CHARACTER"]
+    assert result.lines == ["False", "Error: BAD CHARACTER (game.py:4)"]
 
 
 def test_chr_makes_what_its_range_allows(tmp_path):
@@ -82,7 +82,8 @@ def test_chr_makes_what_its_range_allows(tmp_path):
 def test_chr_stops_at_what_the_program_cannot_hold(tmp_path, code):
     body = "for code in CODES:\n    print(chr(code))"
     _, result = run(tmp_path, body, f"CODES = [65, {code}, 30000]")
-    assert result.lines == ["A", "Error: BAD CHARACTER"]
+    reason = "OverflowError: OUT OF RANGE" if code < 0 else "Error: BAD CHARACTER"
+    assert result.lines == ["A", f"{reason} (game.py:5)"]
 
 
 def test_ascii_pays_for_no_table(tmp_path):

@@ -26,13 +26,16 @@ def forever(n: int) -> int:
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("n = randint(200, 200)\nprint(n * n // n)", "overflow: 40,000 is outside int's range"),
-        ("n = randint(32767, 32767)\nn += 1", "overflow: 32,768"),
-        ("a = [randint(-32768, -32768)]\na[0] -= 1", "overflow: -32,769"),
+        (
+            "n = randint(50000, 50000)\nprint(n * n // n)",
+            "overflow: 2,500,000,000 is outside int's range",
+        ),
+        ("n = randint(2**31 - 1, 2**31 - 1)\nn += 1", "overflow: 2,147,483,648"),
+        ("a = [randint(-(2**31), -(2**31))]\na[0] -= 1", "overflow: -2,147,483,649"),
         ("box = Box()\nbox.small += randint(6, 6)", "overflow: 256 is outside u8's range"),
         ("n = randint(1, 1)\nsmall: u8 = -n", "overflow: -1 is outside u8's range"),
-        ("n = randint(200, 200)\nprint(f'{n * n:>9}')", "overflow: 40,000"),
-        ("a = [randint(20000, 20000)] * 2\nprint(sum(a))", "overflow: 40,000"),
+        ("n = randint(50000, 50000)\nprint(f'{n * n:>9}')", "overflow: 2,500,000,000"),
+        ("a = [randint(2**30, 2**30)] * 2\nprint(sum(a))", "overflow: 2,147,483,648"),
         (
             "a: Annotated[list[int], Capacity(2)] = []\nwhile randint(1, 2): a.append(1)",
             "list has grown to 3 items, past its capacity of 2",
@@ -65,7 +68,7 @@ def test_runaway_recursion(tmp_path):
 
 
 def test_module_level_code_has_no_limits(tmp_path):
-    before = "def square(n: int) -> int:\n    return n * n\nBIG = square(1000) // 1000"
+    before = "def square(n: int) -> int:\n    return n * n\nBIG = square(10**6) // 10**9"
     path = write_game(tmp_path, "print(BIG, square(randint(3, 3)))", before)
     assert host.run(path, program=Builds(path, None).program(Calculator())).printed == ("1000 9",)
 
@@ -77,11 +80,11 @@ def test_module_level_code_has_no_limits(tmp_path):
 def test_a_scripts_own_statements_have_limits(tmp_path, opening, ending):
     path = tmp_path / "game.py"
     path.write_text(
-        f"import random\nBIG = 1000 * 1000 // 1000\n{opening}\n"
+        f"import random\nBIG = 10**16 // 10**8\n{opening}\n"
         f"    print(random.randint(40, 40) * BIG)\n{ending}"
     )
     error = host.run(path, program=Builds(path, None).program(Calculator())).error
-    assert "game.py:4:11: error: overflow: 40,000" in error
+    assert "game.py:4:11: error: overflow: 4,000,000,000" in error
 
 
 EVERY_FORM = """

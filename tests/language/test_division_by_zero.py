@@ -34,9 +34,8 @@ def test_every_target_stops(tmp_path, line, optimise):
     game = write_game(tmp_path, f"for x in range(2, -1, -1):\n    {line}", before=LISTS)
     with pytest.raises(ZeroDivisionError):
         on_cpython(game)
-    options = Options(optimise=optimise)
+    options, last = Options(optimise=optimise), len(game.read_text().splitlines())
     calculator = emulator.run(ti83.build(game, options).data)
     assert (len(calculator.printed), calculator.error) == (2, "ERR:DIVIDE BY 0")
-    assert run_exe(dos.build(game, options).exe).lines[2:] == [
-        "ZeroDivisionError: DIVISION BY ZERO"
-    ]
+    (said,) = run_exe(dos.build(game, options).exe).lines[2:]
+    assert said == f"ZeroDivisionError: DIVISION BY ZERO (game.py:{last})"

@@ -9,12 +9,12 @@ from retrobuild_targets import testing
 PRELUDE = """
 from dataclasses import dataclass, replace
 from typing import Annotated
-from retrobuild import Capacity, i32, u8
+from retrobuild import Capacity, i16, u8
 Short = Annotated[str, Capacity(80)]
 @dataclass
 class Hero:
     health: u8
-def wide() -> tuple[i32, int]:
+def wide() -> tuple[int, int]:
     return 70000, 1
 def scale(small: u8, by: int = 100) -> int:  # scale
     return small * by
@@ -28,7 +28,7 @@ def grown(n: int) -> Short:
 def pass_on(n: int, text: Short) -> int:
     return pass_on(n - 1, text + "AB") if n else len(text)  # pass_on
 def main() -> None:
-    n = 300
+    n: i16 = 300
     small: list[u8] = [0]
 """
 
@@ -47,13 +47,17 @@ def play(folder, body):
         ("small.extend(range(n))", "main", "256 is outside u8"),
         ("small = [n] * 3", "main", "300 is outside u8"),
         ("small = list(range(n))", "main", "256 is outside u8"),
-        ("n, m = wide()", "main", "70,000 is outside int"),
+        ("n, m = wide()", "main", "70,000 is outside i16"),
         ("small[0], m = wide()", "main", "70,000 is outside u8"),
-        ("for n in wide(): pass", "main", "70,000 is outside int"),
+        ("for n in wide(): pass", "main", "70,000 is outside i16"),
         ("replace(Hero(1), health=n)", "main", "300 is outside u8"),
-        ("for i, _ in enumerate('AB', 32767): print(i)", "main", "32,768 is outside int"),
-        ("n = -32768\nprint(divmod(n, -1))", "main", "32,768 is outside int"),
-        ("print(2 ** -n)", "main", "a negative power"),
+        (
+            "for i, _ in enumerate('AB', 2**31 - 1): print(i)",
+            "main",
+            "2,147,483,648 is outside int",
+        ),
+        ("m = -(2**31)\nprint(divmod(m, -1))", "main", "2,147,483,648 is outside int"),
+        ("print(2 ** (n - 301))", "main", "a negative power"),
         ("pair(n)", "pair", "300 is outside u8"),
         ("scale(*(n, 1))", "scale", "300 is outside u8"),
         ("s = 'A'\nwhile n: s += s", "main", "32,768 characters; none can have more"),

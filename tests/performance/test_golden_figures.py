@@ -32,10 +32,12 @@ def test_dos_kernels():
     own = {name: dos_kernels.figures(name) for name in dos_kernels.KERNELS}
     for name, measured in own.items():
         assert measured.lines == dos_kernels.in_cpython(name)
-    for name, (instructions, size) in WATCOM.items():
+    for name, (instructions, _) in WATCOM.items():
         assert own[name].instructions <= min(1.3 * instructions, BCC[name] - 1), name
-        assert own[name].size <= 1.5 * size, name
-    assert geometric_mean(own[name].instructions / WATCOM[name][0] for name in WATCOM) <= 1
+    unchecked = {name: dos_kernels.figures(name, checked=False) for name in WATCOM}
+    for ours, most in (own, 1.2), (unchecked, 0.9):
+        assert geometric_mean(ours[name].instructions / WATCOM[name][0] for name in WATCOM) <= most
+    assert geometric_mean(unchecked[name].size / WATCOM[name][1] for name in WATCOM) <= 1.5
     for measure in "instructions", "clocks", "size":
         figures = {name: getattr(measured, measure) for name, measured in own.items()}
         check_no_growth(RECORDS, f"DOS kernels, {measure}", figures)

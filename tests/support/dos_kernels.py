@@ -74,9 +74,9 @@ def baseline():
     return finish_build(program, Options())
 
 
-def figures(name):
+def figures(name, checked=True):
     """Less those of the baseline."""
-    return _measured(build(KERNELS[name], Options())).less(_measured(baseline()))
+    return _measured(build(KERNELS[name], Options(checked=checked))).less(_measured(baseline()))
 
 
 def in_cpython(name):

@@ -12,7 +12,7 @@ PROGRAMS = Path(__file__).parents[1] / "dos/runtime/programs"
 
 @cache
 def exe(name):
-    return build(PROGRAMS / f"{name}.py", Options(check_indices=True)).exe
+    return build(PROGRAMS / f"{name}.py", Options()).exe
 
 
 def strokes(text):

@@ -296,6 +296,12 @@ class _Machine:
             raise Failed("division by zero")
         return make.BINARY[node.operator](left, right)
 
+    def Checked(self, node):
+        value = getattr(self, type(node.value).__name__)(node.value)
+        if not _fits(value, node.limits):
+            raise Failed(ir.OVERFLOW)
+        return _checked(value, node.value.type, "a checked value")
+
     def Compare(self, node):
         return int(make.COMPARE[node.operator](self.value(node.left), self.value(node.right)))
 

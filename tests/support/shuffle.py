@@ -23,10 +23,13 @@ ITEMS = ("goal", "picture", "size", "numbers", "grid", "mode", "shuffle", "new",
 MENU = right_click(5, 5)
 
 
+def executable(checked=None):
+    return _built(Options(checked=checked))
+
+
 @cache
-def executable(*, check_indices):
-    """As it ships, or with the checks and the seed of the build that `verify` makes anyway."""
-    return build(GAME, Options(seed=1, check_indices=True) if check_indices else Options())
+def _built(options):
+    return build(GAME, options)
 
 
 def on_host(steps, arguments=START, files=FILES, **settings):
@@ -37,7 +40,7 @@ def on_host(steps, arguments=START, files=FILES, **settings):
 
 def in_dosbox(steps, arguments=START, files=FILES, **settings):
     require_program("dosbox")
-    exe = executable(check_indices=False).exe
+    exe = executable().exe
     session = dosbox.drive(exe, steps, name="SHUFFLE", arguments=arguments, files=files, **settings)
     assert session.error is None
     return session
@@ -53,10 +56,10 @@ def on_both(steps, *arguments, reserved_kb=0, **settings):
     return session
 
 
-def in_unicorn(keys, arguments, files, check_indices=False, **settings):
+def in_unicorn(keys, arguments, files, checked=None, **settings):
     """The PC once the keys have run out."""
     strokes = [key << 8 if isinstance(key, Input) else ord(key) for key in keys]
-    exe = executable(check_indices=check_indices).exe
+    exe = executable(checked).exe
     pc = Pc(exe, strokes, arguments=arguments, files=files, **settings)
     result = pc.run(seconds=10)
     assert result.status == OUT_OF_KEYS, result.output

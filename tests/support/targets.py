@@ -38,7 +38,7 @@ def on_emulator(built):
 
 
 def on_dos(path, optimise=True):
-    return on_8086(dos.build(path, Options(optimise=optimise, check_indices=not optimise)))
+    return on_8086(dos.build(path, Options(optimise=optimise)))
 
 
 def on_8086(built):

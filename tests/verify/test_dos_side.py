@@ -42,28 +42,35 @@ def test_a_letter_is_not_the_sign_that_shares_its_calculator_key(tmp_path):
 
 def test_overflow_in_code_for_dos_alone_is_found(tmp_path):
     require_program("dosbox")
-    path = write_game(tmp_path, "if TARGET == 'dos':\n    seed(randint(9, 9) * 9000 & 1)\nprint(1)")
+    path = write_game(
+        tmp_path, "if TARGET == 'dos':\n    seed(randint(9, 9) * 900_000_000 // 2)\nprint(1)"
+    )
     testing.verify(path, "", target="ti83", model="ti83p")
-    with pytest.raises(testing.Mismatch, match="(?s)as on DOS.*game.py:4:.*overflow: 81,000"):
+    with pytest.raises(
+        testing.Mismatch, match="(?s)as on DOS.*game.py:4:.*overflow: 8,100,000,000"
+    ):
         testing.verify(path, "", model="ti83p")
 
 
 def test_the_host_plays_a_game_for_dos_alone(tmp_path):
-    path = write_game(tmp_path, "n = ord(wait_event().character) * 300\nprint(TARGET, n)", PC)
-    assert testing.run(path, "A", target="host").printed == ("dos 29100",)
-    assert "overflow: 33,000" in testing.run(path, "N", target="host").error
+    path = write_game(
+        tmp_path, "n = ord(wait_event().character) * 20_000_000\nprint(TARGET, n)", PC
+    )
+    assert testing.run(path, "A", target="host").printed == ("dos 1940000000",)
+    assert "overflow: 2,200,000,000" in testing.run(path, "N", target="host").error
     with pytest.raises(testing.UserError, match="--target dos"):
         testing.run(path)
 
 
 def test_a_slip_in_such_a_game_is_not_buried_under_the_calculators_refusals(tmp_path):
-    path = write_game(tmp_path, "set_mode(Mode.CGA)\nprint(1.5)", PC)
-    with pytest.raises(testing.UserError, match="float") as refusal:
+    path = write_game(tmp_path, "set_mode(Mode.CGA)\nprint(1j)", PC)
+    with pytest.raises(testing.UserError, match="complex") as refusal:
         testing.run(path, target="host")
     assert "set_mode" not in str(refusal.value)
 
 
 def test_the_host_finds_overflow_behind_a_click(tmp_path):
-    path = write_game(tmp_path, "set_mode(Mode.CGA)\nn = wait_event().x * 100\nprint(n)", PC)
-    assert testing.drive(path, [testing.click(300, 0)], target="host").printed == ("30000",)
-    assert "overflow: 40,000" in testing.drive(path, [testing.click(400, 0)], target="host").error
+    path = write_game(tmp_path, "set_mode(Mode.CGA)\nn = wait_event().x * 7_000_000\nprint(n)", PC)
+    assert testing.drive(path, [testing.click(300, 0)], target="host").printed == ("2100000000",)
+    error = testing.drive(path, [testing.click(400, 0)], target="host").error
+    assert "overflow: 2,800,000,000" in error

@@ -134,7 +134,7 @@ def test_each_kind_of_difference_is_seen(tmp_path, body, report):
 
 def test_random_play_finds_a_fault_and_shrinks_it(tmp_path):
     body = """
-        total = 30000
+        total = 2**31 - 2500
         while True:
             key = wait_key()
             total += 1000 * (key == Key.LEFT)
@@ -143,7 +143,7 @@ def test_random_play_finds_a_fault_and_shrinks_it(tmp_path):
     verifier = Verifier(write_game(tmp_path, body), to_verify("ti83"))
     mismatch = verifier.shrink(verifier.explore(5))
     assert list(map(key_name, mismatch.script.keys)) == ["LEFT"] * 3
-    assert "game.py:6:9: error: overflow: 33,000" in str(mismatch)
+    assert "game.py:6:9: error: overflow: 2,147,484,148" in str(mismatch)
 
 
 @pytest.mark.parametrize("target", ["host", "ti83", "dos"])

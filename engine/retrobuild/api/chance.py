@@ -17,7 +17,7 @@ def randint(low: int, high: int) -> int:
 
 @primitive
 def seed(number: int) -> None:
-    """Fix the random numbers from here on, given a number from 0 to 32767."""
+    """Fix the random numbers from here on, given a number from 0 up."""
     machine().seed(number)
 
 

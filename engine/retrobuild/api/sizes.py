@@ -25,4 +25,4 @@ u16 = Annotated[int, Width("u16", 0, 0xFFFF)]
 i16 = Annotated[int, Width("i16", -0x8000, 0x7FFF)]
 """-32,768 to 32,767."""
 i32 = Annotated[int, Width("i32", -0x8000_0000, 0x7FFF_FFFF)]
-"""-2,147,483,648 to 2,147,483,647."""
+"""-2,147,483,648 to 2,147,483,647, as a plain `int` is."""

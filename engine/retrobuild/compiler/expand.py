@@ -13,12 +13,13 @@ from retrobuild.compiler import ir
 from retrobuild.compiler.analysis import effects, intervals, safety
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.ir import make, walk
-from retrobuild.compiler.ir.rewriting import substitute
+from retrobuild.compiler.ir.rewriting import promised, substitute
 
 EMPTY_LIST = "EMPTY LIST"
 _MOST_SINGLE_STORES = 5
 """More constants than this take less room in a table."""
 
+_I32 = intervals.of(ir.I32)
 _Scratch = dict[tuple[ir.Type, int, bool], ir.ListVariable]
 
 
@@ -136,7 +137,7 @@ class _Expander:
         match node:
             case ir.Reduce(symbol, series):
                 result = self._reduce(node, self._with_bounds(series))
-                return ir.Read(result, node.type)
+                return promised(make.read(result), node.type)
             case ir.Logic(symbol, left, right) if self._needs_loops(right):
                 answer = self._hold(self._lower(left), ir.BOOL)
                 with self._within(ir.If, answer if symbol == "and" else make.negate(answer)):
@@ -174,7 +175,10 @@ class _Expander:
         result = self._hold(ir.Constant(first), kind)
         symbol: Any = "+" if node.operator == "sum" else node.operator
         with self._each(series) as (_, element):
-            self._emit(ir.Assign, result.variable, ir.Binary(symbol, result, element, kind))
+            step: ir.Expression = ir.Binary(symbol, result, element, kind)
+            if not node.type.within(ir.I32):
+                step = intervals.checked(intervals.exact(symbol, result, element), ir.I32)
+            self._emit(ir.Assign, result.variable, step)
         return result.variable
 
     def _search(self, series: ir.Series, wanted: bool) -> ir.Variable:
@@ -278,7 +282,7 @@ def _partial_sums(node: ir.Reduce) -> ir.Int:
     """With items of both signs, a sum may pass beyond its own type on the way."""
     series, items = node.series, make.bounds(node.series.element)
     if items.low >= 0 or items.high <= 0:
-        return node.type.hull(ir.Int(0, 0))
+        return ir.Int(*intervals.confine(intervals.hull(intervals.of(node.type), (0, 0)), _I32))
     most = intervals.trips(intervals.of(series.start.type), intervals.of(series.stop.type))[1]
     reach = intervals.binary("*", intervals.of(items), (0, most))
-    return ir.Int(*intervals.confine(reach, intervals.of(ir.I32)))
+    return ir.Int(*intervals.confine(reach, _I32))

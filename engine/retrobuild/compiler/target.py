@@ -62,6 +62,10 @@ class Target:
     """The characters that `input` can give, besides printable ASCII."""
     has_codes: bool = True
     """A character is held as its code. Otherwise `ord` and `chr` need a table of them all."""
+    checks: bool = False
+    """Its builds are checked, unless the options say otherwise."""
+    keeps_low_bits: bool = False
+    """A sum or a product that overflows still has the right low 32 bits, for a mask to take."""
     float_parts: tuple[ir.Type, ...] = (ir.REAL,)
     """How a float is held: as one of the machine's own, or as the four words of a double."""
     tuning: Tuning = Tuning()
@@ -77,4 +81,8 @@ class Options:
     seed: int | None = None
     """The IR depends only on whether there is one. The number goes into the finished file."""
     optimise: bool = True
-    check_indices: bool = False
+    checked: bool | None = None
+    """Whether to stop at an overflow or a bad index. None leaves that to the target."""
+
+    def checks(self, target: Target) -> bool:
+        return target.checks if self.checked is None else self.checked

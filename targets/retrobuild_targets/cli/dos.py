@@ -20,7 +20,8 @@ from retrobuild_targets.dos.floppy import describe_floppy, floppy_image, read_me
 @click.command(short_help="Build games for DOS on any PC.")
 @build_options("build/dos", ["tree", "ir", "asm"])
 @click.option("--floppy", is_flag=True, help="Also write NAME.IMG, a floppy disk image.")
-@click.option("--check-indices", is_flag=True, help="Stop with a message at a bad index.")
+@click.option("--unchecked", is_flag=True, help="Do not stop at an overflow or a bad index.")
+@click.option("--check-indices", is_flag=True, hidden=True, expose_value=False)
 @click.option(
     "--picture",
     "photos",
@@ -37,7 +38,7 @@ def dos(
     report: bool,
     emit: str | None,
     floppy: bool,
-    check_indices: bool,
+    unchecked: bool,
     photos: tuple[Path, ...],
 ) -> None:
     """Build NAME.EXE, and copy the files in the game's folder NAME.data beside it.
@@ -52,7 +53,7 @@ def dos(
     converted = {photo: _converted(photo) for photo in photos}
 
     def build_one(path: Path) -> None:
-        options = Options(seed, optimise, check_indices)
+        options = Options(seed, optimise, checked=not unchecked)
         if emit == "tree":
             click.echo(format_tree(check_game(path, TARGET, options)))
             return

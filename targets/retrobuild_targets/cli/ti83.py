@@ -21,6 +21,7 @@ from retrobuild_targets.ti83.tokens import detokenize
 @click.command(short_help="Build games for the TI-83 and its successors.")
 @build_options("build/ti83", ["tree", "ir", "asm"])
 @click.option("--model", type=click.Choice(list(MODELS)), help="Build for this model alone.")
+@click.option("--checked", is_flag=True, help="Stop at an overflow or a bad index, as DOS does.")
 @wrap_option
 def ti83(
     games: tuple[str, ...],
@@ -30,6 +31,7 @@ def ti83(
     report: bool,
     emit: str | None,
     model: str | None,
+    checked: bool,
     wrap: bool,
 ) -> None:
     """Build NAME.8xp for the TI-83 Plus and later, NAME.83p for the TI-83, and readable NAME.txt.
@@ -45,9 +47,9 @@ def ti83(
 
     def build_one(path: Path) -> None:
         if emit == "tree":
-            click.echo(format_tree(check_game(path, TARGET, Options(seed))))
+            click.echo(format_tree(check_game(path, TARGET, Options(seed, checked=checked))))
             return
-        game = Builds(path, seed, optimise, wrap)
+        game = Builds(path, seed, optimise, wrap, checked)
         if emit == "ir":
             click.echo(format_program(game.program(Calculator()), source=True))
             return

@@ -46,8 +46,6 @@ class Machine(ABC, Generic[B]):
     """As a report names it."""
     advice: str
     """For a game that suits this machine, and not the one that was asked for."""
-    checks_indices = False
-    """Scripts are played on a build that checks them."""
     wraps = False
     """Its builds heed `--wrap`."""
     waits_as_cpython = False

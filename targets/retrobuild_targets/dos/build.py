@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from retrobuild import api
 from retrobuild.compiler import ir
 from retrobuild.compiler.expand import expand
 from retrobuild.compiler.pipeline import compile_game
@@ -12,6 +11,7 @@ from retrobuild.compiler.target import ListMemory, Options, Target, Tuning
 from retrobuild_targets.dos import runtime
 from retrobuild_targets.dos.cells import with_cells
 from retrobuild_targets.dos.codegen import generate
+from retrobuild_targets.dos.codegen.stops import LIBRARY, without_borrowed_lines
 from retrobuild_targets.dos.codepage import CodePage, code_page, with_codes_narrowed
 from retrobuild_targets.dos.exe import Executable
 from retrobuild_targets.dos.features import is_console, settled, with_screen_settled
@@ -33,10 +33,10 @@ def _prepare(program: ir.Program) -> ir.Program:
     """Answers the runtime's questions, and turns whole-list operations into loops."""
     page = code_page(program)
     program = replace(program, findings=Findings(page, is_console(program)))
+    program = without_borrowed_lines(program)
     return expand(with_codes_narrowed(settled(program, page.has_stand_ins), page))
 
 
-_LIBRARY: Final = (*api.__path__, *runtime.__path__)
 TARGET: Final = Target(
     "dos",
     "DOS",
@@ -44,8 +44,10 @@ TARGET: Final = Target(
     longest_list=ir.LENGTH.high,
     typed="\t" + bytes(range(128, 256)).decode("cp437"),
     float_parts=(ir.U16,) * 4,
+    checks=True,
+    keeps_low_bits=True,
     tuning=Tuning(
-        inline_size=4, inline_size_in_loops=20, thorough=False, share=True, library=_LIBRARY
+        inline_size=4, inline_size_in_loops=20, thorough=False, share=True, library=LIBRARY
     ),
     list_memory=ListMemory(spare=4096, item=2, character=1),
     specialise=with_screen_settled,

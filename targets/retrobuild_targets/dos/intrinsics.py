@@ -11,7 +11,7 @@ from typing import Annotated, Final, NamedTuple, NoReturn, TypeVar
 
 from retrobuild.api.context import current_build
 from retrobuild.api.directives import build_time, intrinsic
-from retrobuild.api.sizes import Capacity, i32, u8, u16
+from retrobuild.api.sizes import Capacity, i16, i32, u8, u16
 
 T = TypeVar("T")
 Word = i32
@@ -135,7 +135,7 @@ def fill_words(segment: Word, offset: Word, word: Word, count: Word) -> None:
 
 @intrinsic("writes")
 def address(items: Sequence[T]) -> u16:
-    """Where a list's items start: a byte each for u8 and bool, four for i32, otherwise two."""
+    """Where a list's items start: a byte each for u8 and bool, four for int, otherwise two."""
     raise NotImplementedError
 
 
@@ -191,7 +191,7 @@ def psp_segment() -> u16:
 
 
 @intrinsic()
-def signed(word: Word) -> int:
+def signed(word: Word) -> i16:
     """The low 16 bits as a signed number."""
     raise NotImplementedError
 

@@ -36,7 +36,6 @@ class Pc(Machine[Executable]):
     video: str = "vga"
 
     target = dos.TARGET
-    checks_indices = True
     name = "dos"
     label = "DOS"
     advice = "It does compile for DOS alone: run and verify take --target dos"

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from retrobuild import HEIGHT, WIDTH, Key
 from retrobuild.api.saving import LONGEST_SAVE
-from retrobuild_targets.common.keyscript import LARGEST_SEED, LONGEST_INPUT, TypedLine
+from retrobuild_targets.common.keyscript import LONGEST_INPUT, TypedLine
 from retrobuild_targets.common.reference import KeyUse, Reader
 from retrobuild_targets.common.trace import Output
 from retrobuild_targets.host.arithmetic import calculate, format_number
@@ -111,8 +111,8 @@ class HostMachine:
         return self.generator.between(low, high)
 
     def seed(self, number: int) -> None:
-        if not 0 <= number <= LARGEST_SEED:
-            raise Fault(f"a seed is a number from 0 to {LARGEST_SEED}, not {number}")
+        if number < 0:
+            raise Fault(f"a seed is a number from 0 up, not {number}")
         self.generator.seed(number)
 
     def save_list(self, name: str, values: list[int]) -> None:

@@ -16,7 +16,7 @@ from retrobuild_targets.host.instrument import RAN, Instrumented, Watched, instr
 
 T = TypeVar("T")
 
-_WIDTHS = ((ir.I16, "int"), (ir.U8, "u8"), (ir.U16, "u16"), (ir.I32, "i32"))
+_WIDTHS = ((ir.I32, "int"), (ir.U8, "u8"), (ir.U16, "u16"), (ir.I16, "i16"))
 # More than CPython gets through in the time that a build allows for evaluation.
 _MOST_EVALUATED_STEPS = 300_000_000
 
@@ -151,7 +151,7 @@ def _overflow(value: int, bounds: ir.Int) -> Fault:
     name = next((f"{name}'s" for width, name in _WIDTHS if width == bounds), "the")
     return Fault(
         f"overflow: {shown} is outside {name} range of {bounds.low:,} to {bounds.high:,}",
-        "keep the value in range" + ("" if bounds == ir.I32 else ", or annotate a wider type: i32"),
+        "keep the value in range" + (", or use a float" if bounds == ir.I32 else ""),
     )
 
 

@@ -21,7 +21,7 @@ CASES = {
     "an early return": (
         "x = unknown()\nif x < 0:\n    return\nfound = x // 2",
         "",
-        ir.Int(0, 16383),
+        ir.Int(0, 2**30 - 1),
     ),
     "a stepped range": ("for i in range(10, 0, -3):\n    found = i", "", ir.Int(1, 10)),
     "a while loop": ("found = 0\nwhile found < 100:\n    found += 3", "", ir.Int(0, 102)),
@@ -30,7 +30,18 @@ CASES = {
         "",
         ir.Int(0, 60),
     ),
-    "a cursor": ("for _ in range(9):\n    move(unknown())\nfound = cursor", COUNTER, ir.Int(0, 12)),
+    "a cursor": ("for _ in range(99):\n  move(unknown())\nfound = cursor", COUNTER, ir.Int(0, 12)),
+    "few moves": ("for _ in range(9):\n  move(unknown())\nfound = cursor", COUNTER, ir.Int(0, 9)),
+    "a tally": (
+        "for _ in range(500):\n    tally[unknown() % 5] += 2\nfound = tally[unknown() % 5]",
+        "tally = [0] * 5",
+        ir.Int(0, 1000),
+    ),
+    "a checksum": (
+        "found = 0x7FFF\nfor _ in range(50):\n    found = found >> 1 ^ unknown() & 0xA001",
+        "",
+        ir.U16,
+    ),
     "a list's items": (
         "dice[unknown() % 5] = unknown() % 6 + 1\nfound = dice[unknown() % 5]",
         "dice = [1] * 5",

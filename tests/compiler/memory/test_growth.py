@@ -118,7 +118,7 @@ def endless(start, step, size):
 )
 def test_a_dos_program_stops_when_there_is_no_more_room(source, least, tmp_path):
     result = run_exe(exe(written(tmp_path, source)))
-    assert (result.lines[-1], result.status) == ("Error: OUT OF MEMORY", 1)
+    assert (result.lines[-1].partition(" (")[0], result.status) == ("Error: OUT OF MEMORY", 1)
     assert int(result.lines[-2]) > least
 
 

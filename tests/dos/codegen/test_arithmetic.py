@@ -72,7 +72,7 @@ def node(symbol, left, right, width):
     return ir.Binary(symbol, left, right, width)
 
 
-@pytest.mark.parametrize("symbol", [*make.BINARY, *make.COMPARE])
+@pytest.mark.parametrize("symbol", [it for it in (*make.BINARY, *make.COMPARE) if "at_" not in it])
 def test_two_unknown_operands(symbol):
     is_shift = symbol in ("<<", ">>")
     types = TYPES if symbol in ("*", "//", "%") else (ir.U8, ir.I16, ir.U16, ir.I32)

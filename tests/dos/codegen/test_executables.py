@@ -80,7 +80,7 @@ DIVIDES = """
     [("10 // n", ["5", "10"]), ("-999 % n", ["1", "0"]), ("100000 // n", ["50000", "100000"])],
 )
 def test_division_by_zero_stops_and_puts_the_vector_back(built, optimise, division, printed):
-    dos = Dos(built(DIVIDES.format(division), optimise=optimise).exe)
+    dos = Dos(built(DIVIDES.format(division), optimise=optimise, checked=False).exe)
     before = dos.vector(0)
     result = dos.run()
     assert (result.lines, result.status) == ([*printed, "ZeroDivisionError: DIVISION BY ZERO"], 1)
@@ -88,14 +88,14 @@ def test_division_by_zero_stops_and_puts_the_vector_back(built, optimise, divisi
 
 
 def test_the_vector_is_put_back_after_success_too(built):
-    dos = Dos(built(DIVIDES.format("12 // (n * 2 - 3)")).exe)
+    dos = Dos(built(DIVIDES.format("12 // (n * 2 - 3)"), checked=False).exe)
     before = dos.vector(0)
     result = dos.run()
     assert (result.lines, result.status, dos.vector(0)) == (["12", "-12", "-4"], 0, before)
 
 
 def test_checks_name_the_line(built):
-    result = run_exe(built(DIVIDES.format("10 // n"), check_indices=True).exe)
+    result = run_exe(built(DIVIDES.format("10 // n")).exe)
     assert result.lines[-1] == "ZeroDivisionError: DIVISION BY ZERO (game.py:4)"
 
 
@@ -111,7 +111,7 @@ def test_a_full_list_stops_the_program(built):
                 print(len(seen))
     """
     result = run_exe(built(source).exe)
-    assert (result.lines, result.status) == (["1", "2", "Error: LIST FULL"], 1)
+    assert (result.lines, result.status) == (["1", "2", "Error: LIST FULL (game.py:7)"], 1)
 
 
 RECURSES = """

@@ -15,12 +15,12 @@ from support.strict_8086 import check_executable
 from support.unicorn_dos import PSP, Dos
 
 RUNTIME = """
-from retrobuild import i32, u8, u16
+from retrobuild import i16, i32, u8, u16
 from retrobuild_targets.dos.intrinsics import {names}
 
 VIDEO = 0xB800
 small: list[u8] = [1, 2, 3, 4]
-words = [1, 2, 3, 4]
+words: list[i16] = [1, 2, 3, 4]
 
 def print_text(text: str) -> None:
     line = text + text_at(table_address(b"\\r\\n"), 2)

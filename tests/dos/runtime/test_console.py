@@ -59,7 +59,7 @@ def test_redirected_it_writes_what_cpython_writes(redirected, name):
 
 @pytest.mark.parametrize("name", ENDED)
 def test_the_end_of_input_stops_it_with_a_line_of_its_own(redirected, name):
-    message = b"\r\nEOFError: END OF INPUT\r\n"
+    message = b"\r\nEOFError: END OF INPUT (parrot.py:6)\r\n"
     assert redirected[name] == in_cpython(ENDED[name]) + message
 
 
@@ -85,7 +85,7 @@ def test_at_the_keyboard_it_has_80_columns_and_line_editing():
     shown = f"        a tab say? {line}"
     rows = ["╔═ café ═╗", shown[:80], shown[80:], f"<{line}> 72", "say? kept", "<kept> 4", "say?"]
     assert [row.rstrip() for row in edited.trace.last_screen[:8]] == [*rows, ""]
-    assert ended.trace.printed[-1] == "<a> 1" and ended.trace.error.endswith("END OF INPUT")
+    assert ended.trace.printed[-1] == "<a> 1" and "END OF INPUT" in ended.trace.error
     assert (left.trace.status, left.trace.finished, left.trace.error) == (3, True, None)
 
 

@@ -125,8 +125,8 @@ def test_floats_keep_their_values_in_cells(optimise):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        ("int(x * 2147483648.0)", "OverflowError: OVERFLOW"),
-        ("int(x * -2147483649.0)", "OverflowError: OVERFLOW"),
+        ("int(x * 2147483648.0)", "OverflowError: OUT OF RANGE"),
+        ("int(x * -2147483649.0)", "OverflowError: OUT OF RANGE"),
         ("int(x * 1e308 * 10 * 0)", "ValueError: NOT A NUMBER"),
         ("float('1' + '.' * (2 if x else 1))", "ValueError: NOT A NUMBER"),
     ],

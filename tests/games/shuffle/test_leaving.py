@@ -25,7 +25,7 @@ def shipped(*keys, arguments="/SEED:1", **settings):
     strokes = [ESCAPE, *(move << 8 for move in MOVES), *keys]
     if "CALC" in arguments:
         strokes[0] = ord("3")
-    pc = Pc(executable(check_indices=False).exe, strokes, arguments=arguments, **settings)
+    pc = Pc(executable().exe, strokes, arguments=arguments, **settings)
     return pc.run(), pc.files
 
 

@@ -42,7 +42,7 @@ def has_text(screen, text):
 
 
 def test_it_is_all_8086_code():
-    check_executable(executable(check_indices=False))
+    check_executable(executable())
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -185,7 +185,7 @@ def test_a_missing_picture_is_explained_and_another_is_played():
 
 def test_a_disk_error_is_explained():
     pc = Pc(
-        executable(check_indices=False).exe,
+        executable().exe,
         arguments="A.LBM",
         files={"A.LBM": GOOD},
         faults={0x3F: "disk"},
@@ -212,17 +212,17 @@ def mutant(chance):
 
 
 def test_fuzz():
-    """The build with index checks stops at any access outside a list, and unicorn at a hang."""
+    """The shipped build stops at any access outside a list, and unicorn at a hang."""
     chance, loaded = random.Random(6), 0
     for case in range(FUZZ_CASES):
         files = {"A.LBM": GOOD, "B.LBM": mutant(chance)}
-        checked, shipped = (
-            in_unicorn([*TO_SECOND_PICTURE, " ", "g"], "A.LBM", files, check_indices)
-            for check_indices in (True, False)
+        shipped, unchecked = (
+            in_unicorn([*TO_SECOND_PICTURE, " ", "g"], "A.LBM", files, checked)
+            for checked in (None, False)
         )
         assert_only_its_own_memory_changed(shipped)
         screen = screenshot(shipped)
-        assert difference(screen, screenshot(checked)) is None, case
+        assert difference(screen, screenshot(unchecked)) is None, case
         if not shows(screen, read_lbm(GOOD)):
             loaded += 1
             assert shows(screen, read_lbm(files["B.LBM"])), case

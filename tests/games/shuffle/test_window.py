@@ -11,7 +11,7 @@ POINTER = 17
 
 def test_the_pointer_leaves_no_trail_and_hides_from_the_goal():
     steps = [click_on(14, 4), click_on(10, 4), MENU, item("numbers"), MENU, click_on(9, 4)]
-    files = FILES | {"SHUFFLE.EXE": executable(check_indices=False).exe}
+    files = FILES | {"SHUFFLE.EXE": executable().exe}
     with dosbox_window(files, "SHUFFLE", START) as window:
 
         def wait_for(done, pointer):
@@ -36,7 +36,7 @@ def test_the_pointer_leaves_no_trail_and_hides_from_the_goal():
 
 def test_the_pointer_is_white_on_the_title_screen():
     expected = on_host([], []).last_shot
-    with dosbox_window({"SHUFFLE.EXE": executable(check_indices=False).exe}, "SHUFFLE") as window:
+    with dosbox_window({"SHUFFLE.EXE": executable().exe}, "SHUFFLE") as window:
 
         def has_white_pointer():
             screen = window.screenshot(SIZE)

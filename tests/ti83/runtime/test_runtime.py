@@ -186,7 +186,7 @@ def test_the_save_format_is_the_values_the_version_and_a_checksum(saver):
         [4, 5, 1, 21],
         [Decimal("5.5"), 1, 12],
         [Decimal("5.5"), 1, Decimal("12.5")],
-        [40000, 1, 40007],
+        [2**31, 1, 2**31 + 7],
         [Decimal("9E99")] * 9,
         [0] * 201 + [1, 7],
         [0] * 300,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import reduce
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.ir import make
 
 Interval = tuple[int, int]
 
@@ -67,6 +68,18 @@ def unary(symbol: str, operand: Interval) -> Interval:
 def binary(symbol: ir.BinaryOperator, left: Interval, right: Interval) -> Interval:
     """Covers every result, for those operands with which the operator does not fail."""
     return _BINARY[symbol](left, right)
+
+
+def exact(symbol: ir.BinaryOperator, left: ir.Expression, right: ir.Expression) -> ir.Expression:
+    """Arithmetic whose type follows from its operands', and promises no more."""
+    return make.binary(symbol, left, right, ir.Int(*binary(symbol, of(left.type), of(right.type))))
+
+
+def checked(value: ir.Expression, limits: ir.Int) -> ir.Expression:
+    """The value, with a check unless its type shows that it is within the limits."""
+    if make.bounds(value).within(limits):
+        return value
+    return ir.Checked(value, limits, ir.Int(*confine(of(value.type), of(limits))))
 
 
 def compare(symbol: ir.Comparison, left: Interval, right: Interval) -> Interval:
@@ -200,3 +213,4 @@ _BINARY: dict[ir.BinaryOperator, Callable[[Interval, Interval], Interval]] = {
     "max": lambda a, b: (max(a[0], b[0]), max(a[1], b[1])),
     "wrap": _wrap,
 }
+_BINARY |= {"at_least": _BINARY["max"], "at_most": _BINARY["min"]}

@@ -53,7 +53,7 @@ def _traps(node: Any) -> bool:
         return node.operator in ("//", "%") and intervals.within((0, 0), _range(node.right))
     if type(node) is ir.Reduce and node.operator in ("min", "max"):
         return _range(node.series.stop)[0] <= _range(node.series.start)[1]
-    return type(node) is ir.Apply and node.is_partial
+    return type(node) is ir.Checked or (type(node) is ir.Apply and node.is_partial)
 
 
 def _strays(node: walk.Node) -> bool:
@@ -103,6 +103,8 @@ def _range_anywhere(node: walk.Node) -> Interval | None:
             return intervals.unary(symbol, _range(operand))
         case ir.Binary(symbol, left, right):
             return intervals.binary(symbol, _range(left), _range(right))
+        case ir.Checked(_, limits):
+            return intervals.of(limits)
         case ir.Compare() | ir.Logic() | ir.Reduce("any" | "all"):
             return intervals.EITHER
         case ir.Choose(_, then, otherwise):

@@ -9,7 +9,9 @@ from retrobuild.compiler.immutable import immutable
 from retrobuild.compiler.ir.storage import ListVariable, Site, Variable
 from retrobuild.compiler.ir.types import BOOL, REAL, REFERENCE, Int, Real, Reference, Text, Type
 
-BinaryOperator = Literal["+", "-", "*", "//", "%", "<<", ">>", "&", "|", "^", "min", "max", "wrap"]
+BinaryOperator = Literal[
+    "+", "-", "*", "//", "%", "<<", ">>", "&", "|", "^", "min", "max", "wrap", "at_least", "at_most"
+]  # fmt: skip
 Comparison = Literal["==", "!=", "<", "<=", ">", ">="]
 Reduction = Literal["sum", "min", "max", "any", "all"]
 
@@ -47,11 +49,27 @@ class Binary:
     """Python's operators: `//` and `>>` floor, and a shift count may be any size from 0 up.
 
     `wrap` turns a Python index into a position: `left + right if left < 0 else left`.
+    `at_least` and `at_most` are `left`, which is known to be so. The range analysis removes them.
     """
 
     operator: BinaryOperator
     left: "Expression"
     right: "Expression"
+    type: Int = field(compare=False)
+
+
+OVERFLOW = "OverflowError: OUT OF RANGE"
+
+
+@immutable
+class Checked:
+    """The value, which stops the program with `OVERFLOW` unless it is within the limits.
+
+    If its type goes beyond 32 bits, it is one operation on operands whose types do not.
+    """
+
+    value: "Expression"
+    limits: Int
     type: Int = field(compare=False)
 
 
@@ -257,6 +275,7 @@ Expression = (
     | Read
     | Unary
     | Binary
+    | Checked
     | Compare
     | Logic
     | Choose

@@ -24,6 +24,8 @@ BINARY: dict[ir.BinaryOperator, Callable[[int, int], int]] = {
     "^": operator.xor,
     "min": min,
     "max": max,
+    "at_least": max,
+    "at_most": min,
     "wrap": lambda index, length: index + length if index < 0 else index,
 }
 COMPARE: dict[ir.Comparison, Callable[[int, int], bool]] = {

@@ -186,6 +186,8 @@ class _Printer:
                 return f"{operand(node.left)} {node.operator} {operand(node.right)}"
             case ir.Choose(condition, then, otherwise):
                 return f"{operand(then)} if {operand(condition)} else {operand(otherwise)}"
+            case ir.Checked(value, limits):
+                return f"check({text(value)}, {format_type(limits)})"
             case ir.Column(reference, number):
                 return f"{operand(reference)}.{number}"
             case ir.Item(place, index):

@@ -6,7 +6,7 @@ what two of them do, use `rewriting.alike`.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.immutable import immutable, unique
@@ -232,6 +232,13 @@ Statement = (
 )
 Body = tuple[Statement, ...]
 ListChange = SetItem | Fill | Append | Delete | Sort | Insert | Truncate
+
+
+def is_check(statement: Statement) -> TypeGuard[If]:
+    """Whether it does nothing but stop the program if its condition holds."""
+    if type(statement) is not If or statement.otherwise or len(statement.then) != 1:
+        return False
+    return type(failure := statement.then[0]) is Fail and failure.reason is not None
 
 
 def gather(body: Iterable[Statement], found: list[Statement]) -> list[Statement]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from retrobuild.compiler import ir
-from retrobuild.compiler.ir import walk
+from retrobuild.compiler.ir import make, walk
 
 Stage = Literal["object", "flat"]
 
@@ -150,6 +150,10 @@ class _Checker:
                     self._require(not is_counter, f"{variable.name} is read outside its loop")
             case ir.Binary(symbol, left, right):
                 self._alike([left.type, right.type], [ir.I16, ir.I16], f"operands of {symbol}")
+            case ir.Checked(value) if not make.bounds(value).within(ir.I32):
+                below = [getattr(it, "type", None) for it in walk.operands(value)]
+                fit = all(it.within(ir.I32) for it in below if isinstance(it, ir.Int))
+                self._require(fit, "an operand of a checked operation may overflow")
             case ir.Compare(symbol, left, right):
                 self._alike([left.type], [right.type], f"operands of {symbol}")
                 self._require(left.type != ir.REAL, "only the machine can compare floats")

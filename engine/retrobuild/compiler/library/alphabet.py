@@ -49,7 +49,7 @@ def assuming(alphabet: Alphabet) -> AbstractContextManager[None]:
 
 
 def has_wide_codes() -> bool:
-    """Whether `ord` may give more than an int holds, as it does for an emoji."""
+    """Whether `ord` may give more than 15 bits, as it does for an emoji."""
     return _current.get().ask(lambda it: max(it.written, default="") > chr(0x7FFF))
 
 

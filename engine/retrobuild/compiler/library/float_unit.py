@@ -7,7 +7,6 @@ machine says that it stops by itself.
 from typing import Any
 
 from retrobuild.api.directives import primitive
-from retrobuild.api.sizes import i32
 from retrobuild.compiler.load.effects import Effect
 
 
@@ -97,12 +96,12 @@ def float_max(left: float, right: float) -> float:
 
 
 @primitive
-def float_of(number: i32) -> float:
+def float_of(number: int) -> float:
     raise NotImplementedError
 
 
 @primitive
-def float_whole(number: float) -> i32:
+def float_whole(number: float) -> int:
     """`int(number)`"""
     raise NotImplementedError
 

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from retrobuild.api.directives import inline
-from retrobuild.api.sizes import i32
 from retrobuild.compiler.library import float_unit as unit
 from retrobuild.compiler.library.float_operators import (
     guards,
@@ -61,13 +60,13 @@ def trunc(x: Any, /) -> Any:
 
 @inline
 def gcd(*integers: Any) -> Any:
-    result: i32 = 0
+    result = 0
     for each in integers:
         result = _gcd(result, each)
     return result
 
 
-def _gcd(first: i32, second: i32) -> i32:
+def _gcd(first: int, second: int) -> int:
     while second:
         first, second = second, first % second
     return abs(first)
@@ -75,13 +74,13 @@ def _gcd(first: i32, second: i32) -> i32:
 
 @inline
 def lcm(*integers: Any) -> Any:
-    result: i32 = 1
+    result = 1
     for each in integers:
         result = abs(result // (_gcd(result, each) or 1) * each)
     return result
 
 
-def isqrt(n: i32, /) -> i32:
+def isqrt(n: int, /) -> int:
     assert n >= 0, ("DOMAIN", ValueError, "isqrt() argument must be nonnegative")
     root = min(n, 46340)
     while root and (quotient := n // root) < root:
@@ -89,27 +88,27 @@ def isqrt(n: i32, /) -> i32:
     return root
 
 
-def factorial(n: i32, /) -> i32:
+def factorial(n: int, /) -> int:
     assert n >= 0, ("DOMAIN", ValueError, "factorial() not defined for negative values")
     return _falling(n, n)
 
 
 @inline
-def perm(n: i32, k: Any = None, /) -> i32:
+def perm(n: int, k: Any = None, /) -> int:
     return factorial(n) if k is None else _falling(n, k)
 
 
-def _falling(n: i32, k: i32) -> i32:
+def _falling(n: int, k: int) -> int:
     _require_counts(n, k)
-    product: i32 = int(k <= n)
+    product = int(k <= n)
     for taken in range(k if k <= n else 0):
         product *= n - taken
     return product
 
 
-def comb(n: i32, k: i32, /) -> i32:
+def comb(n: int, k: int, /) -> int:
     _require_counts(n, k)
-    ways: i32 = int(k <= n)
+    ways = int(k <= n)
     for taken in range(min(k, n - k)):
         common = _gcd(ways, taken + 1)  # So that no step is larger than the result.
         ways = ways // common * ((n - taken) // ((taken + 1) // common))
@@ -117,7 +116,7 @@ def comb(n: i32, k: i32, /) -> i32:
 
 
 @inline
-def _require_counts(n: i32, k: i32) -> None:
+def _require_counts(n: int, k: int) -> None:
     assert n >= 0, ("DOMAIN", ValueError, "n must be a non-negative integer")
     assert k >= 0, ("DOMAIN", ValueError, "k must be a non-negative integer")
 

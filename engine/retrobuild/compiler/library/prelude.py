@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from retrobuild.api.directives import inline
-from retrobuild.api.sizes import i32
 from retrobuild.compiler.library.internals import catches
 
 T = TypeVar("T")
 
 # Numbers
+
+_LARGEST_ROOT = 46_340
+"""Its square is still an int."""
 
 
 def power(base: int, exponent: int) -> int:
@@ -20,32 +22,37 @@ def power(base: int, exponent: int) -> int:
     return product
 
 
-def wide_power(base: i32, exponent: int) -> i32:
+def modular_power(base: int, exponent: int, modulus: int) -> int:
     assert exponent >= 0, "BAD POWER"
-    product: i32 = 1
-    for _ in range(exponent):
-        product *= base
-    return product
-
-
-def modular_power(base: i32, exponent: i32, modulus: int) -> int:
-    assert exponent >= 0, "BAD POWER"
-    product: i32 = 1 % modulus
+    product, base = 1 % modulus, base % modulus
     while exponent:
-        base %= modulus
         if exponent % 2:
-            product = product * base % modulus
-        base *= base
+            product = _modular_product(product, base, modulus)
+        base = _modular_product(base, base, modulus)
         exponent //= 2
     return product
 
 
+def _modular_product(first: int, second: int, modulus: int) -> int:
+    """Of two remainders. Where their product might overflow, it is made by doubling."""
+    if -_LARGEST_ROOT <= modulus <= _LARGEST_ROOT:
+        return first * second % modulus
+    first, second = (first, second) if second >= 0 else (-first % modulus, -second)
+    product = 0
+    while second:
+        if second % 2:
+            product = (product - modulus + first) % modulus
+        first = (first - modulus + first) % modulus
+        second //= 2
+    return product
+
+
 @inline
-def rounded(number: i32, places: int) -> i32:
-    return number if places >= 0 else _to_multiple(number, wide_power(10, -places))
+def rounded(number: int, places: int) -> int:
+    return number if places >= 0 else _to_multiple(number, power(10, -places))
 
 
-def _to_multiple(number: i32, unit: i32) -> i32:
+def _to_multiple(number: int, unit: int) -> int:
     count, rest = divmod(number, unit)
     return unit * (count + (rest + count % 2 > unit - rest))
 
@@ -95,7 +102,7 @@ def parse_in_base(text: str, base: int) -> int:
     return number
 
 
-def bit_length(number: i32) -> int:
+def bit_length(number: int) -> int:
     count = 0
     while number:
         number = (number + (number < 0)) // 2
@@ -103,7 +110,7 @@ def bit_length(number: i32) -> int:
     return count
 
 
-def bit_count(number: i32) -> int:
+def bit_count(number: int) -> int:
     count = 0
     while number:
         count += number % 2
@@ -112,7 +119,7 @@ def bit_count(number: i32) -> int:
 
 
 @inline
-def in_base(number: i32, figures: str) -> str:
+def in_base(number: int, figures: str) -> str:
     """Without the sign."""
     text = ""
     while number or not text:

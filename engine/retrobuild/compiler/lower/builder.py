@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis import intervals
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.ir import make, walk
+from retrobuild.compiler.ir.rewriting import promised
 from retrobuild.compiler.lower.layout import Flat
 from retrobuild.compiler.lower.storage import Storage
 
@@ -33,6 +35,8 @@ class Builder:
     def __init__(self, storage: Storage, span: Span) -> None:
         self.storage = storage
         self.span = span
+        self.checks = False
+        """Whether the operation in hand is checked."""
         self.statements: list[ir.Statement] = []
         self.disposable: set[ir.Variable] = set()
         """Variables that are assigned in one place, and that no name outlives."""
@@ -91,6 +95,10 @@ class Builder:
 
     def require(self, condition: ir.Expression, reason: str) -> None:
         self.branch(make.negate(condition), [ir.Fail(reason, span=self.span)])
+
+    def fitted(self, number: ir.Expression, limits: ir.Int) -> ir.Expression:
+        """A result, which is checked or else promised to be within the limits."""
+        return intervals.checked(number, limits) if self.checks else promised(number, limits)
 
     # Variables
 

@@ -171,9 +171,10 @@ class _Walker(Builder):
                 lists.overwrite(self, self.value(items), new)
                 return NOTHING
         operands = [self._lowered(each) for each in node.operands]
-        outer, self.span = self.span, node.span or self.span
+        outer = self.span, self.checks
+        self.span, self.checks = node.span or self.span, node.is_checked
         result = OPERATIONS[node.operator](self, node.type, *operands)
-        self.span = outer
+        self.span, self.checks = outer
         return result or NOTHING
 
     def _logic(

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis import intervals
 from retrobuild.compiler.ir import make, walk
+from retrobuild.compiler.ir.rewriting import promised
 from retrobuild.compiler.lower import layout, lists, numbers, strings
 from retrobuild.compiler.lower.builder import Builder, Guard, Lowering
 from retrobuild.compiler.lower.layout import Flat
@@ -64,7 +66,7 @@ def _range(b: Builder, type: IteratorType, *ends: Flat) -> Counted:
         return Flat(type.item, (make.binary("+", start, offset, layout.bounds(type.item)),))
 
     steps = (start, stop, step.value) if isinstance(step, ir.Constant) else None
-    return Counted(numbers.count_of(start, stop, step), item, steps=steps)
+    return Counted(numbers.count_of(start, stop, step, b.fitted), item, steps=steps)
 
 
 def _take(b: Builder, type: Type, source: Counted, count: Flat) -> Counted:
@@ -128,14 +130,17 @@ def _enumerate(b: Builder, type: Type, source: Counted | Stream, first: Flat) ->
     def pair(number: ir.Expression, item: Flat) -> Flat:
         return layout.pack([Flat(types.INT, (number,)), item])
 
+    fitted = intervals.checked if b.checks else promised  # The items are made later.
+
+    def plus(left: ir.Expression, right: ir.Expression) -> ir.Expression:
+        return fitted(intervals.exact("+", left, right), ir.I32)
+
     if isinstance(plain := source, Counted):
-        return replace(
-            plain, item=lambda i: pair(make.add(first.only, i), plain.item(i)), steps=None
-        )
-    counter, hole = ir.Variable("number", ir.I16), ir.Label("hole")
-    b.assign(counter, make.subtract(first.only, make.ONE))
+        return replace(plain, item=lambda i: pair(plus(first.only, i), plain.item(i)), steps=None)
+    counter, hole = ir.Variable("number", ir.I32), ir.Label("hole")
+    b.assign(counter, plus(first.only, ir.Constant(-1)))
     with b.capture() as step:
-        b.assign(counter, make.add(make.read(counter), make.ONE))
+        b.assign(counter, plus(make.read(counter), make.ONE))
         b.emit(ir.Block(hole, (), span=b.span))
     return Stream(_filled(b, plain, step), hole, pair(make.read(counter), plain.item))
 

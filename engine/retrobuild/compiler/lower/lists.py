@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.lower import layout, numbers
 from retrobuild.compiler.lower.builder import Builder, Lowering
@@ -70,8 +71,8 @@ def _concatenate(b: Builder, type: Type, first: Flat, rest: Flat) -> Flat:
 
 def _repeat(b: Builder, type: Type, items: Flat, count: Flat) -> Flat:
     items, times = b.keep(items), count.only
-    if make.bounds(times).low < 0:  # The product of a large negative count would overflow.
-        times = make.binary("max", times, make.ZERO, ir.Int(0, max(make.bounds(times).high, 0)))
+    # The product must not overflow before it is found to be too long.
+    times = exact("min", exact("max", times, make.ZERO), ir.Constant(ir.LENGTH.high + 1))
     total = make.binary("*", length(items), times)
     return new(b, type, _series(total, lambda i: item(items, make.binary("%", i, length(items)))))
 

@@ -1,9 +1,14 @@
 """Operations on numbers, and the arithmetic of ranges and slices."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis import intervals
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.ir import make
+from retrobuild.compiler.ir.rewriting import promised
 from retrobuild.compiler.lower import layout
 from retrobuild.compiler.lower.builder import Builder, Lowering
 from retrobuild.compiler.lower.layout import Flat
@@ -13,46 +18,40 @@ from retrobuild.compiler.tree.types import Type
 
 
 def _binary(symbol: ir.BinaryOperator, b: Builder, type: Type, left: Flat, right: Flat) -> Flat:
-    return Flat(type, (make.binary(symbol, left.only, right.only, layout.bounds(type)),))
+    return Flat(type, (b.fitted(exact(symbol, left.only, right.only), layout.bounds(type)),))
 
 
 def _compare(symbol: ir.Comparison, b: Builder, type: Type, left: Flat, right: Flat) -> Flat:
     return Flat(type, (make.compare(symbol, left.only, right.only),))
 
 
-def _negative(b: Builder, type: Type, number: Flat) -> Flat:
-    return Flat(type, (ir.Unary("-", number.only, layout.bounds(type)),))
-
-
-def _abs(b: Builder, type: Type, number: Flat) -> Flat:
-    return Flat(type, (ir.Unary("abs", number.only, ir.Int(0, layout.bounds(type).high)),))
+def _unary(symbol: Literal["-", "abs"], b: Builder, type: Type, number: Flat) -> Flat:
+    found = ir.Int(*intervals.unary(symbol, intervals.of(number.only.type)))
+    return Flat(type, (b.fitted(ir.Unary(symbol, number.only, found), layout.bounds(type)),))
 
 
 def _between(b: Builder, type: Type, number: Flat, low: Flat, high: Flat) -> Flat:
-    widest = layout.bounds(type)
-    ends = max(make.bounds(low.only).low, widest.low), min(make.bounds(high.only).high, widest.high)
-    drawn = b.temporary(ir.Int(*ends) if ends[0] <= ends[1] else widest, "drawn")
-    b.assign(drawn, number.only)
-    return Flat(type, (make.read(drawn),))
+    return Flat(type, (exact("at_most", exact("at_least", number.only, low.only), high.only),))
 
 
-def _saturated(count: ir.Expression) -> ir.Expression:
-    if make.bounds(count).within(ir.I16):
-        return count
-    capped = make.binary("min", count, ir.Constant(ir.I16.high), ir.I32)
-    return make.binary("max", capped, ir.Constant(ir.I16.low))
+def count_of(
+    start: ir.Expression,
+    stop: ir.Expression,
+    step: ir.Expression,
+    fitted: Callable[[ir.Expression, ir.Int], ir.Expression] = promised,
+) -> ir.Expression:
+    """`len(range(start, stop, step))`"""
 
+    def compute(symbol: ir.BinaryOperator, *operands: ir.Expression) -> ir.Expression:
+        return fitted(exact(symbol, *operands), ir.I32)
 
-def count_of(start: ir.Expression, stop: ir.Expression, step: ir.Expression) -> ir.Expression:
-    """`len(range(start, stop, step))`, which need not fit in 16 bits."""
     if step == make.ONE:
-        count = make.binary("-", stop, start, ir.I32)
+        count = compute("-", stop, start)
     elif step == ir.Constant(-1):
-        count = make.binary("-", start, stop, ir.I32)
+        count = compute("-", start, stop)
     else:
-        negated = make.binary("//", make.binary("-", start, stop, ir.I32), step, ir.I32)
-        count = make.binary("-", make.ZERO, negated, ir.I32)
-    return make.binary("max", count, make.ZERO, ir.Int(0, ir.I32.high))
+        count = compute("-", make.ZERO, compute("//", compute("-", start, stop), step))
+    return exact("max", count, make.ZERO)
 
 
 def extent(
@@ -67,11 +66,10 @@ def extent(
         if not end.parts:
             sides = (Flat(types.INT, (side,)) for side in (backwards, forwards))
             return layout.select(is_backwards, *sides).only
-        offset = _saturated(end.only)
-        place = make.binary("wrap", offset, size)
-        if make.bounds(offset).low < 0:
-            place = make.binary("max", place, lowest)
-        return place if make.bounds(offset).high < 0 else make.binary("min", place, highest)
+        place = exact("wrap", end.only, size)
+        if make.bounds(end.only).low < 0:
+            place = exact("max", place, lowest)
+        return place if make.bounds(end.only).high < 0 else exact("min", place, highest)
 
     start = b.share(clamp(lower, lowest, highest))
     count = count_of(start, clamp(upper, highest, lowest), step)
@@ -86,10 +84,9 @@ OPERATIONS: dict[Operator, Lowering] = {
     **{symbol: partial(_binary, symbol) for symbol in ARITHMETIC},
     **{symbol: partial(_compare, symbol) for symbol in COMPARISONS},
     "not": lambda b, type, condition: Flat(type, (make.negate(condition.only),)),
-    "negative": _negative,
-    "abs": _abs,
-    "int": lambda b, type, number: Flat(type, number.parts),
-    "saturate": lambda b, type, number: Flat(type, (_saturated(number.only),)),
+    "negative": partial(_unary, "-"),
+    "abs": partial(_unary, "abs"),
+    "int": lambda b, type, number: Flat(type, (b.fitted(number.only, layout.bounds(type)),)),
     "between": _between,
     "extent": _extent,
 }

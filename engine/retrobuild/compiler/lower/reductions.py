@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis import safety
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.ir import make, walk
 from retrobuild.compiler.lower import iteration, layout, lists, numbers
 from retrobuild.compiler.lower.builder import Builder, Lowering
@@ -44,19 +45,17 @@ def _collect(b: Builder, type: Type, source: Counted | Stream) -> Flat:
 def _sum(b: Builder, type: Type, source: Counted | Stream) -> Flat:
     stream, bounds = iteration.as_stream(b, source), layout.bounds(type)
     try:
-        return Flat(type, (_Roller(b, stream, "sum", bounds).roll(stream.loops, {}),))
+        return Flat(type, (_Roller(b, stream, "sum").roll(stream.loops, {}),))
     except _HasEffects:
-        # Only the whole sum is promised to fit, so the parts of it get more room.
-        running = ir.Variable("total", ir.I32 if make.bounds(stream.item.only).low < 0 else bounds)
+        running = ir.Variable("total", bounds)
         b.assign(running, make.ZERO)
 
         def add(item: Flat) -> None:
-            so_far = make.read(running)
-            b.assign(running, make.binary("+", so_far, item.only, make.bounds(so_far)))
+            b.assign(running, b.fitted(exact("+", make.read(running), item.only), bounds))
 
         iteration.each(b, stream, add)
         b.disposable.add(running)
-        return Flat(type, (ir.Read(running, bounds),))
+        return Flat(type, (make.read(running),))
 
 
 def _test(
@@ -64,7 +63,7 @@ def _test(
 ) -> Flat:
     stream = iteration.as_stream(b, source)
     try:
-        return Flat(type, (_Roller(b, stream, operator, ir.BOOL).roll(stream.loops, {}),))
+        return Flat(type, (_Roller(b, stream, operator).roll(stream.loops, {}),))
     except _HasEffects:
         answer, settled = ir.Variable("answer", ir.BOOL), ir.Label("settled")
 
@@ -121,8 +120,8 @@ def _single_loop(b: Builder, stream: Stream, element: ir.Expression) -> ir.Serie
 class _Roller:
     """Rolls nested loops and filters into nested reductions."""
 
-    def __init__(self, b: Builder, stream: Stream, operator: ir.Reduction, type: ir.Int) -> None:
-        self._b, self._stream, self._operator, self._type = b, stream, operator, type
+    def __init__(self, b: Builder, stream: Stream, operator: ir.Reduction) -> None:
+        self._b, self._stream, self._operator = b, stream, operator
 
     def roll(self, body: Sequence[ir.Statement], known: _Known) -> ir.Expression:
         last, known = _past_assignments(self._b, body, known)
@@ -131,9 +130,9 @@ class _Roller:
                 return _substitute(self._stream.item.only, known)
             case ir.For():
                 series = _series(self._b, last, known, lambda inner: self.roll(last.body, inner))
-                # An inner sum is only a part of the total, and may not fit where that does.
-                is_part = body is not self._stream.loops and self._operator == "sum"
-                return ir.Reduce(self._operator, series, ir.I32 if is_part else self._type)
+                if self._operator != "sum":
+                    return ir.Reduce(self._operator, series, ir.BOOL)
+                return self._b.fitted(ir.Reduce("sum", series, types.UNBOUNDED.bounds), ir.I32)
             case ir.If(condition, then, ()):
                 test = _substitute(condition, known)
                 return self._filtered(test, self.roll(then, known))

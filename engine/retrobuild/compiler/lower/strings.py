@@ -5,7 +5,7 @@ from functools import partial
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.ir import make
-from retrobuild.compiler.lower import numbers
+from retrobuild.compiler.lower import layout, numbers
 from retrobuild.compiler.lower.builder import Builder, Lowering
 from retrobuild.compiler.lower.layout import Flat
 from retrobuild.compiler.tree import types
@@ -55,7 +55,7 @@ def _digits(b: Builder, type: Type, number: Flat) -> Flat:
 def _ord(b: Builder, type: Type, text: Flat) -> Flat:
     if isinstance(text.only, ir.TextConstant) and len(text.only.value) == 1:
         return Flat(type, (ir.Constant(ord(text.only.value)),))
-    return Flat(type, (ir.Code(text.only, ir.CODE_POINT if types.is_wide(type) else ir.LENGTH),))
+    return Flat(type, (ir.Code(text.only, layout.bounds(type)),))
 
 
 def _justify(is_left: bool, b: Builder, type: Type, padded: Flat, blank: Flat) -> Flat:

@@ -10,6 +10,7 @@ from retrobuild.compiler.analysis.ranges import narrow
 from retrobuild.compiler.ir import walk
 from retrobuild.compiler.passes import (
     control,
+    early_checks,
     inline,
     jumps,
     orders,
@@ -42,7 +43,7 @@ def optimise(program: ir.Program, tuning: Tuning = _PLAIN) -> ir.Program:
     program = restructure(tidy(program) if tuning.thorough else program)
     program = orders.exploit(program, tidy.table(program))
     program = tidy(narrow(rows.compute(program, tidy.table(program))))
-    program = tidy(unused.remove(program))
+    program = tidy(unused.remove(early_checks.hoist(program, tidy.table(program))))
     return share.share(program, tidy.table(program), tuning.slow) if tuning.share else program
 
 

@@ -56,7 +56,8 @@ def _compare_with_constant(node: ir.Compare, bound: int) -> ir.Expression:
     match left:
         case ir.Binary("+" | "-" as sign, inner, ir.Constant(offset)):
             moved = ir.Constant(bound - offset if sign == "+" else bound + offset)
-            return compare(ir.Compare(symbol, inner, moved))
+            if moved.type.within(ir.I32):
+                return compare(ir.Compare(symbol, inner, moved))
         case ir.Binary("-", minuend, subtrahend) if bound == 0:
             return compare(ir.Compare(symbol, minuend, subtrahend))
         case ir.Choose(condition, ir.Constant(a), ir.Constant(b)):

@@ -31,6 +31,8 @@ def fold(node: Any, span: Span, written: Collection[Storage]) -> Any:
         new = conditions.choose(node)
     elif kind is ir.Unary:
         new = _unary(node)
+    elif kind is ir.Checked:
+        new = node.value if make.bounds(node.value).within(node.limits) else node
     elif kind is ir.Length:
         new = ir.Constant(node.place.capacity) if node.place.fixed else node
     elif kind is ir.Reduce:

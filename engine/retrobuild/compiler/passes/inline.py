@@ -41,9 +41,10 @@ def inline(program: ir.Program, tuning: Tuning) -> ir.Program:
 
 
 def _weight(body: ir.Body) -> int:
-    """Nodes, with a string counting for its length."""
+    """Nodes, with a string counting for its length. A check may well vanish in the caller."""
+    checks = sum(body_size((it,)) for it in walk.statements(body) if ir.is_check(it))
     texts = (node.value for node in walk.nodes(body) if type(node) is ir.TextConstant)
-    return body_size(body) + sum(map(len, texts)) // 2
+    return body_size(body) - checks + sum(map(len, texts)) // 2
 
 
 def _is_tight(loop: ir.Statement) -> bool:

@@ -18,13 +18,13 @@ _WORTH_KEEPING = 3
 _MOST_REMEMBERED = 32
 
 
-def _is_worth_keeping(node: walk.Node) -> bool:
+def _is_worth_keeping(node: Any) -> bool:
     """Whether it is a number that costs more to work out than to store and fetch."""
-    if type(node) not in (ir.Binary, ir.Item, ir.Reduce, ir.Find):
+    if type(node) not in (ir.Binary, ir.Item, ir.Reduce, ir.Find, ir.Checked):
         return False
-    costs = accumulate(map(_own_cost, walk.parts(node)))
-    is_number = isinstance(getattr(node, "type", None), ir.Int)
-    return is_number and any(cost >= _WORTH_KEEPING for cost in costs)
+    if not (type(node.type) is ir.Int and node.type.within(ir.I32)):
+        return False
+    return any(cost >= _WORTH_KEEPING for cost in accumulate(map(_own_cost, walk.parts(node))))
 
 
 def _own_cost(node: Any) -> int:
@@ -34,7 +34,7 @@ def _own_cost(node: Any) -> int:
         return 0 if is_offset else _COSTS.get(node.operator, 1)
     if type(node) is ir.Item:
         return 0 if type(node.index) is ir.Constant else 2
-    return _WORTH_KEEPING if type(node) in (ir.Reduce, ir.Find) else 0
+    return _WORTH_KEEPING if type(node) in (ir.Reduce, ir.Find, ir.Checked) else 0
 
 
 def share(program: ir.Program, table: EffectTable, slow: tuple[str, ...]) -> ir.Program:

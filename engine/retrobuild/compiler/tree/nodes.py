@@ -111,6 +111,8 @@ class Operation(Expression):
     operands: tuple[Expression, ...]
     span: Span | None = None
     """Where it was written, if that is more exact than its statement's place."""
+    is_checked: bool = False
+    """It stops the program at a number that its type cannot hold. Otherwise that is a promise."""
 
 
 @unique

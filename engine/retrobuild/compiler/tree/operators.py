@@ -13,8 +13,7 @@ Logic = Literal["and", "or", "not"]
 OnNumbers = Literal[
     "negative",
     "abs",
-    "int",  # The same number, which no longer is a bool or an enum's member.
-    "saturate",  # The nearest number that an index can be.
+    "int",  # The same number, as another type of integer.
     "between",  # (number, low, high): the number, which is known to lie between the two.
 ]
 OnOptionals = Literal["some", "has_value", "content"]

@@ -60,7 +60,7 @@ class EnumType:
     def values(self) -> list[int] | None:
         """The members' values, if those are all ints that a machine can hold."""
         values = [int(member) if isinstance(member, int) else member._value_ for member in self.cls]
-        fit = all(type(value) is int and ir.I16.low <= value <= ir.I16.high for value in values)
+        fit = all(type(value) is int and ir.I32.low <= value <= ir.I32.high for value in values)
         return values if fit else None
 
     @cached_property
@@ -225,9 +225,10 @@ Type = (
 Product = TupleType | NumberType | CallableType | ExceptionType
 """These are a fixed row of `items`."""
 
-INT = IntType("int", ir.I16)
+INT = IntType("int", ir.I32)
 U8 = IntType("u8", ir.U8)
-I32 = IntType("i32", ir.I32)
+UNBOUNDED = IntType("int", ir.Int(-(1 << 256), 1 << 256))
+"""Of arithmetic under a mask, where it does not matter that the high bits are lost."""
 BOOL = BoolType()
 NONE = NoneType()
 NEVER = NeverType()
@@ -249,11 +250,6 @@ def is_real(type: Type | None) -> bool:
 
 def is_numeric(type: Type | None) -> bool:
     return is_number(type) or is_real(type)
-
-
-def is_wide(type: Type | None) -> bool:
-    """Arithmetic on such a value is done in 32 bits."""
-    return isinstance(type, IntType) and not type.bounds.within(ir.I16)
 
 
 def or_none(type: Type) -> Type:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Final
 
-from retrobuild import Capacity, arguments
+from retrobuild import Capacity, arguments, i16
 
 NO_SEED: Final = -1
 LARGEST_SEED: Final = "32767"
@@ -26,7 +26,7 @@ USAGE: Final = (
 @dataclass
 class CommandLine:
     picture: FileName = ""
-    seed: int = NO_SEED
+    seed: i16 = NO_SEED
     wants_calculator: bool = False
     wants_help: bool = False
     complaint: str = ""

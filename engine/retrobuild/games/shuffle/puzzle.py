@@ -7,7 +7,7 @@ index into that list, so a step in any direction is an addition, and needs no ch
 from dataclasses import dataclass, field
 from typing import Annotated, Final
 
-from retrobuild import TARGET, Capacity, choice, i32, randint, u8
+from retrobuild import TARGET, Capacity, choice, i16, randint, u8
 
 SMALLEST: Final = 3
 LARGEST: Final = 10 if TARGET == "dos" else 5
@@ -32,26 +32,26 @@ def column_of(place: Place) -> int:
     return place % ROW
 
 
-def weight(piece: int) -> int:
+def weight(piece: u8) -> int:
     """Piece 1 is the heaviest."""
     return LARGEST * LARGEST - piece
 
 
 @dataclass
 class Puzzle:
-    size: int = SMALLEST
+    size: u8 = SMALLEST
     cells: list[u8] = field(default_factory=lambda: [NO_PIECE] * CELLS)
     homes: Places = field(default_factory=list)
     """The board's places in reading order: where pieces 1, 2, 3... belong, and last the gap."""
     gap: Place = ROW
-    disorder: i32 = 0
+    disorder: int = 0
     """The sum of each piece's weight times how far it is beyond its home.
 
     Such a sum is least just when the heaviest come first, so it is 0 just when the board is solved.
     A calculator can keep it up to date far sooner than it can look at every cell.
     """
-    moves: i32 = 0
-    results: list[int] = field(default_factory=lambda: [NEVER_SOLVED] * SIZES)
+    moves: int = 0
+    results: list[i16] = field(default_factory=lambda: [NEVER_SOLVED] * SIZES)
 
     @property
     def is_solved(self) -> bool:
@@ -59,13 +59,13 @@ class Puzzle:
 
     @property
     def result(self) -> int:
-        """The moves, as far as a save can hold them."""
+        """The moves, as far as a result can hold them."""
         return min(self.moves, MOST_MOVES)
 
-    def best(self, size: int) -> int:
+    def best(self, size: u8) -> int:
         return self.results[size - SMALLEST]
 
-    def set_up(self, size: int) -> None:
+    def set_up(self, size: u8) -> None:
         """Lay out a solved board."""
         self.size = size
         self.homes.clear()
@@ -79,7 +79,7 @@ class Puzzle:
         self.cells[self.gap] = NO_PIECE
         self.disorder = 0
 
-    def arrange(self, size: int, pieces: list[int]) -> None:
+    def arrange(self, size: u8, pieces: list[u8]) -> None:
         """Lay out these pieces, in reading order."""
         self.set_up(size)
         for place, piece in zip(self.homes, pieces):
@@ -89,7 +89,7 @@ class Puzzle:
             else:
                 self.disorder += weight(piece) * (place - self.homes[piece - 1])
 
-    def deal(self, size: int) -> None:
+    def deal(self, size: u8) -> None:
         """Start afresh. Each solvable order with the gap at home is as likely as any other."""
         self.set_up(size)
         while self.is_solved:

@@ -72,6 +72,13 @@ def _size(code: Code | bytes) -> int:
     return len(code) + (0 if isinstance(code, bytes) else list(map(type, code)).count(Immediate))
 
 
+def short_size(item: Item) -> int:
+    """In bytes, supposing that a jump is short."""
+    if isinstance(item, Instruction) and target_of(item):
+        return 3 if item.mnemonic == "call" else 2
+    return _size(_code_of(item))
+
+
 def _word(value: int) -> bytes:
     return (value & 0xFFFF).to_bytes(2, "little")
 

@@ -12,6 +12,7 @@ from retrobuild_targets.dos.codegen.machine.jumps import tidy_jumps, with_tail_c
 from retrobuild_targets.dos.codegen.machine.peephole import polish
 from retrobuild_targets.dos.codegen.machine.redundancy import without_redundancy
 from retrobuild_targets.dos.codegen.machine.selection import select
+from retrobuild_targets.dos.codegen.machine.stubs import with_stubs
 from retrobuild_targets.dos.codegen.natives import Native
 from retrobuild_targets.dos.codegen.passes import improve
 from retrobuild_targets.dos.codegen.passes.dead import remove_dead_ops, remove_unreachable_blocks
@@ -48,6 +49,7 @@ def _compile(scope: Scope, callees_stack: int) -> Compiled:
         *{changed_by(line) for line in lines if isinstance(line, Instruction)},
         *{op.detail.changes for op in code.ops() if isinstance(op.detail, Native)},
     )
+    lines = with_stubs(lines, unit.stops.stubs, emitter.new_label)
     own_stack = 2 + 2 * emitter.most_saved + scope.stack_bytes
     return Compiled(
         Chunk(function.name, "code", [Label(label), *lines]),
@@ -55,7 +57,9 @@ def _compile(scope: Scope, callees_stack: int) -> Compiled:
         changes & EVERYTHING,
         own_stack,
         own_stack + callees_stack,
-        is_recursive=bool(scope.cycle),
+        bool(scope.cycle),
+        scope.wants_location,
+        scope.changes_location,
     )
 
 

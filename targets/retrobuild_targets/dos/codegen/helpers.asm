@@ -103,6 +103,69 @@ routine divide_unsigned(dx:ax, cx:bx) -> dx:ax, di:si
     jnz .next
     ret
 
+; The product, and then a word that is 0 unless it has overflowed.
+routine multiply_checked(dx:ax, cx:bx) -> dx:ax, cx
+    mov si, dx
+    or si, cx
+    jnz .long
+    mul bx
+.positive:
+    test dx, dx
+    jns .done
+.overflow:
+    mov cx, 1
+.done:
+    ret
+.long:
+    mov di, dx
+    xor di, cx                      ; has the product's sign
+    test dx, dx
+    jns .first_is_natural
+    neg dx
+    neg ax
+    sbb dx, 0
+.first_is_natural:
+    test cx, cx
+    jns .second_is_natural
+    neg cx
+    neg bx
+    sbb cx, 0
+.second_is_natural:
+    jcxz .one_is_short
+    xchg ax, bx
+    xchg dx, cx
+    test cx, cx
+    jnz .done
+.one_is_short:
+    xchg ax, si
+    xchg ax, dx
+    mul bx
+    jb .overflow
+    xchg ax, si
+    mul bx
+    add dx, si
+    jb .overflow
+    test di, di
+    jns .positive
+    not dx
+    neg ax
+    sbb dx, -1
+    js .done
+    mov cx, ax                      ; only a product of 0 may come out without a sign
+    or cx, dx
+    ret
+
+; Likewise, for a shift to the left.
+routine shift_checked(dx:ax, cx) -> dx:ax, cx
+    jcxz .done
+.next:
+    add ax, ax
+    adc dx, dx
+    jo .done
+    loop .next
+.done:
+    ret
+
 ; Each of these writes a number in decimal, and gives the address after it.
 routine write_digits(ax, di) -> di
     test ax, ax
@@ -244,14 +307,36 @@ fail:                               ; DX is the message, which ends in `$`
     int 0x21
 failing: db 0
 
-; Ends the message with a line number, for which it has room at DI.
-routine fail_at_line(dx, di, ax)
-    push dx
+; Adds the file and line of a location to a reason that ends in `$`. `stops.py` has the table.
+routine fail_at_line(si, ax)
+    push ds
+    pop es
+    xchg ax, bx
+    mov di, failure_text
+    call .copy
+    mov si, source_files
+    mov dx, di
+.next_file:
+    mov di, dx
+    lodsw
+    xchg ax, cx
+    call .copy
+    sub bx, cx
+    ja .next_file
+    add bx, cx
+    xchg ax, bx
     call write_unsigned
     mov word [di], ')' | 13 << 8
     mov word [di+2], 10 | '$' << 8
-    pop dx
+    mov dx, failure_text
     jmp fail
+.more:
+    stosb
+.copy:
+    lodsb
+    cmp al, '$'
+    jne .more
+    ret
 
 routine catch_divide_errors
     mov ax, 0x3500

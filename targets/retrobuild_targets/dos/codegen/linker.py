@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Final
 
-from retrobuild.compiler.diagnostics import refusal
+from retrobuild.compiler.diagnostics import CompileError, Problem
 from retrobuild_targets.dos.assembler.instructions import Chunk, Label, Space
 from retrobuild_targets.dos.assembler.layout import Section
 from retrobuild_targets.dos.codegen.startup import arrange, empty_heap, first_contents, start_code
@@ -20,13 +20,20 @@ _HEAP_ROOT: Final = "heap_root"
 _LARGEST_SHOWN: Final = 5
 
 
+class TooLarge(CompileError):
+    def __init__(self, problem: Problem, segment: str) -> None:
+        super().__init__([problem])
+        self.segment = segment
+
+
 def link(unit: Unit) -> Executable:
     functions = [unit.compiled[name].chunk for name in unit.program.functions]
-    code = [*functions, *unit.failures.values()]
+    code = [*functions, *unit.stops.code(functions)]
     filling = first_contents(unit)
     start = start_code(unit, filling)
     own_data = _own_data(unit, [start, *code])
     routines = unit.routines.needed_by([start, *code, *own_data])
+    own_data += _used(unit.stops.data(), code + routines)
     code += [chunk for chunk in routines if chunk.segment == "code"]
     data = arrange([*own_data, *(chunk for chunk in routines if chunk.segment == "data")])
     data.stored.sort(key=lambda chunk: chunk.name != _HEAP_ROOT)
@@ -72,6 +79,10 @@ def _own_data(unit: Unit, code: list[Chunk]) -> list[Chunk]:
         Chunk("local variables", "data", [Label(LOCALS), Space(locals_end)]),
         Chunk("local variables", "data", [Label(TRANSFER), Space(unit.transfer_bytes)]),
     ]
+    return _used(chunks, code)
+
+
+def _used(chunks: list[Chunk], code: list[Chunk]) -> list[Chunk]:
     used = {symbol for chunk in code + chunks for symbol in chunk.references()}
     return [chunk for chunk in chunks if chunk.labels()[0] in used]
 
@@ -112,9 +123,13 @@ def _check_fits(unit: Unit, segment: str, size: int, parts: Counter[str]) -> Non
     if size <= SEGMENT_BYTES:
         return
     largest: Sizes = tuple(parts.most_common(_LARGEST_SHOWN))
-    raise refusal(
+    has_checks = segment == "code" and unit.stops.has_lines and unit.stops.stubs
+    problem = Problem(
         unit.program.functions[unit.program.entry].span,
         f"the program's {segment} is {size - SEGMENT_BYTES:,} bytes too large for DOS:"
         f" {size:,} of at most {SEGMENT_BYTES:,}",
-        "the largest parts are " + ", ".join(f"{name} ({size:,})" for name, size in largest),
+        "the largest parts are "
+        + ", ".join(f"{name} ({size:,})" for name, size in largest)
+        + "; --unchecked makes it smaller" * bool(has_checks),
     )
+    raise TooLarge(problem, segment)

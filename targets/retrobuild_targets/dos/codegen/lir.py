@@ -27,6 +27,9 @@ Opcode = Literal[
     "native",  # the detail is a `Native`
     "enter",  # gives the parameters
     "keep",  # its argument must be computed, since doing so may fail
+    # These jump to their `stop` if the flags then meet the condition that is their detail.
+    "guard",  # a, b: compares them
+    "add!", "sub!", "add32!", "sub32!",
     # One of these ends each block that has two successors.
     "branch",  # a, b: to the first if `a detail b`
     "countdown",  # subtracts b from a, and goes to the first if a was above b
@@ -69,10 +72,14 @@ class Op:
     arguments: tuple[Value, ...]
     detail: Access | Native | str | None
     span: Span
+    stop: str = ""
+    """The label of code that ends the program."""
 
     @property
     def is_pure(self) -> bool:
         """It does nothing but give its results."""
+        if self.stop:
+            return False
         if isinstance(self.detail, Native):
             return self.detail.is_pure
         if isinstance(self.detail, Access):
@@ -120,7 +127,7 @@ class Code:
 # Conditions are spelled as in the 8086's jumps.
 OPPOSITE: Final = {
     one: other
-    for pair in ("e ne", "l ge", "g le", "b ae", "a be", "s ns")
+    for pair in ("e ne", "l ge", "g le", "b ae", "a be", "s ns", "o no")
     for one, other in (pair.split(), pair.split()[::-1])
 }
 MIRRORED: Final = dict(zip("e ne l g le ge b a be ae".split(), "e ne g l ge le a b ae be".split()))  # noqa: SIM905

@@ -19,6 +19,7 @@ from retrobuild_targets.dos.codegen.natives import Native
 
 _DOS: Final = Path(__file__).parent.parent
 _DIVISIONS: Final = ("floor_divide", "floor_divide_wide")
+_PURE: Final = (*_DIVISIONS, "multiply_checked", "shift_checked")
 _NEVER_RETURNS: Final = "out_of_memory"
 
 
@@ -46,8 +47,8 @@ class Routines:
                 sum(chunk.results, ()),
                 (instruction("call", name),),
                 self._changes(chunk),
-                writes="nothing" if name in _DIVISIONS else "arrays",
-                is_pure=name in _DIVISIONS,
+                writes="nothing" if name in _PURE else "arrays",
+                is_pure=name in _PURE,
                 can_trap=name in _DIVISIONS,
             )
         return self._natives[name]

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePath
 from typing import Final
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis.effects import EffectTable
-from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.target import Options
 from retrobuild_targets.dos.assembler.instructions import (
     AX,
@@ -18,13 +16,12 @@ from retrobuild_targets.dos.assembler.instructions import (
     SI,
     Chunk,
     Immediate,
-    Label,
     Memory,
     Register,
-    instruction,
 )
 from retrobuild_targets.dos.codegen.natives import Location
 from retrobuild_targets.dos.codegen.routines import Routines
+from retrobuild_targets.dos.codegen.stops import Stops
 from retrobuild_targets.dos.codegen.storage import DataSegment, Symbols, even, is_wide
 from retrobuild_targets.dos.codepage import CodePage
 
@@ -44,6 +41,9 @@ class Compiled:
     stack: int
     """With what its callees need, apart from recursion."""
     is_recursive: bool
+    wants_location: bool
+    """It may stop at its caller's line."""
+    changes_location: bool
     locals_end: int = 0
     """Its callers' part of the local area starts here."""
 
@@ -75,7 +75,7 @@ class Unit:
         self.labels = {name: symbols.new(name) for name in program.functions}
         self.storage = DataSegment(program, symbols, page)
         self.compiled: dict[str, Compiled] = {}
-        self.failures: dict[str, Chunk] = {}
+        self.stops = Stops(program, symbols, self.storage, options.checked is not False)
         self.transfer_bytes = 0
         self.can_divide_by_zero = False
 
@@ -98,19 +98,3 @@ class Unit:
                     in_memory += 2
         self.transfer_bytes = max(self.transfer_bytes, in_memory)
         return tuple(places)
-
-    def failure(self, reason: str, span: Span | None) -> str:
-        """The label of code that fails for this reason; given a span, it wants the line in AX."""
-        message = reason if ": " in reason else f"Error: {reason}"
-        message += f" ({PurePath(span.file).name}:" if span else ""
-        if message not in self.failures:
-            # DOS takes `$` for the end of a message.
-            start = message.encode("ascii", "replace").replace(b"$", b"?")
-            text = self.storage.text(start + (b"65535)\r\n$" if span else b"\r\n$"))
-            code = [instruction("mov", DX, text)]
-            if span:
-                code.append(instruction("mov", DI, Immediate(len(start), text.symbol)))
-            code.append(instruction("jmp", "fail_at_line" if span else "fail"))
-            label = Label(self._symbols.new("failure"))
-            self.failures[message] = Chunk("failures", "code", [label, *code])
-        return self.failures[message].labels()[0]

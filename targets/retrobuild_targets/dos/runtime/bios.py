@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from retrobuild import u8, u16
+from retrobuild import i16, u8, u16
 from retrobuild.api.directives import inline, intrinsic
 from retrobuild_targets.dos.intrinsics import interrupt, peek_word
 from retrobuild_targets.dos.runtime.guard import check_keystroke
@@ -49,7 +49,7 @@ def is_printable(code: u8) -> bool:
     return ord(" ") <= code <= ord("~")
 
 
-def erased_by(code: u8, length: int) -> int:
+def erased_by(code: u8, length: i16) -> i16:
     """How many characters a key takes off the end of a line."""
     return length if code == ESCAPE else min(length, 1) if code == BACKSPACE else 0
 

@@ -8,9 +8,9 @@ z * count / 2**31, so binary arithmetic settles all but the draws next to a boun
 
 from typing import Final
 
-from retrobuild import i32, u8, u16
+from retrobuild import i16, u8, u16
 from retrobuild.api.directives import intrinsic
-from retrobuild_targets.dos.intrinsics import signed, unsigned
+from retrobuild_targets.dos.intrinsics import unsigned
 from retrobuild_targets.dos.runtime.bios import current_tick, timer_count
 
 # Each modulus is 2**31 less its gap.
@@ -18,29 +18,28 @@ _FIRST_FACTOR, _FIRST_GAP = 40014, 85
 _SECOND_FACTOR, _SECOND_GAP = 40692, 249
 _PRECISION: Final = 14
 _FRACTION_DIGITS: Final = 22
-_SCALE: Final = bytes(map(int, reversed(f"{4656613059555:028}")))
+_SCALE: Final = bytes(map(int, reversed(f"{4656613059555:033}")))
 
-_first: i32 = 0
-"""0 until the generator is seeded."""
-_second: i32 = 0
+_first, _second = 0, 0
+"""Both are 0 until the generator is seeded."""
 _digits: list[u8] = [0] * len(_SCALE)
 """A decimal number, lowest digit first."""
 
 
 @intrinsic()
-def multiply_modulo(state: i32, factor: u16, gap: u16) -> i32:
+def multiply_modulo(state: int, factor: u16, gap: u16) -> int:
     """`state * factor % (2**31 - gap)`"""
     raise NotImplementedError
 
 
 @intrinsic()
-def scale_draw(draw: i32, span: u16) -> tuple[u16, u16]:
+def scale_draw(draw: int, span: u16) -> tuple[u16, u16]:
     """`draw * (span + 1) / 2**31`: its whole part, and its fraction in 32,768ths."""
     raise NotImplementedError
 
 
 @intrinsic()
-def fixed_seed() -> int:
+def fixed_seed() -> i16:
     """The build's `--seed`, which the optimiser does not see."""
     raise NotImplementedError
 
@@ -53,46 +52,72 @@ def seed(number: int) -> None:
     global _first, _second
     _first = multiply_modulo(number, _FIRST_FACTOR, _FIRST_GAP) if number else 12345
     _second = number if number else 67890
+    if number >= 2**31 - _SECOND_GAP:
+        _second = number - (2**31 - _SECOND_GAP)
 
 
 def randint(low: int, high: int) -> int:
-    return signed(low + outcome(next_draw(), unsigned(unsigned(high) - unsigned(low))))
+    if (high >> 1) - (low >> 1) < 0x7FFF:
+        return low + outcome(next_draw(), unsigned(high - low))
+    return far_outcome(next_draw(), low, high)
 
 
-def next_draw() -> i32:
+def next_draw() -> int:
     global _first, _second
-    if _first == 0:
+    if _first | _second == 0:
         _first, _second = current_tick() + 1, timer_count() + 1
     _first = multiply_modulo(_first, _FIRST_FACTOR, _FIRST_GAP)
     _second = multiply_modulo(_second, _SECOND_FACTOR, _SECOND_GAP)
-    draw: i32 = _first - _second
+    draw = _first - _second
     if draw < 1:
         draw += 2**31 - _FIRST_GAP - 1
     return draw
 
 
-def outcome(draw: i32, span: u16) -> u16:
+def outcome(draw: int, span: u16) -> u16:
     """Which of the outcomes from 0 to `span` a draw stands for."""
     whole, fraction = scale_draw(draw, span)
     # The true value is higher by less than (whole + 1) * 87 / 2**31.
     if fraction + (whole >> 9) < 0x7FFF:
         return whole
-    for place in range(len(_SCALE)):
-        _digits[place] = _SCALE[place]
-    _multiply(draw)
-    _multiply(span + 1)
+    _scale_exactly(draw, str(span + 1))
     return whole if _digits[_FRACTION_DIGITS] == whole % 10 else whole + 1
 
 
-def _multiply(factor: i32) -> None:
+def far_outcome(draw: int, low: int, high: int) -> int:
+    """The number itself, where the ends may be as much as 2**32 apart."""
+    if (high >> 8) - (low >> 8) < 0x7FFF:
+        span = high - low
+        whole, fraction = scale_draw(draw, (span >> 8) - 1)
+        rest, part = scale_draw(draw, span & 0xFF)
+        ticks = (whole << 15) + fraction + (rest << 7) + (part >> 8)  # 128 to an outcome
+        if (ticks & 0x7F) + (whole >> 9) < 0x7D:
+            return low + (ticks >> 7)
+    tens, units = divmod(high % 10 - low % 10 + 1, 10)
+    _scale_exactly(draw, f"{high // 10 - low // 10 + tens}{units}")
+    number, worth = low, 1
+    for place in range(_FRACTION_DIGITS, _FRACTION_DIGITS + 10):
+        worth *= 10 if place > _FRACTION_DIGITS else 1
+        for _ in range(_digits[place]):
+            number += worth
+    return number
+
+
+def _scale_exactly(draw: int, count: str) -> None:
+    for place in range(len(_SCALE)):
+        _digits[place] = _SCALE[place]
+    _multiply(str(draw))
+    _multiply(count)
+
+
+def _multiply(figures: str) -> None:
     """Multiply the decimal number, and round it as the calculator does."""
-    figures = str(factor)
     for place in range(len(_SCALE) - 1, -1, -1):
         digit = _digits[place]
         _digits[place] = 0
         for shift in range(len(figures)):
             _add(place + shift, digit * (ord(figures[len(figures) - 1 - shift]) - ord("0")))
-    length = len(_SCALE)
+    length: i16 = len(_SCALE)
     while _digits[length - 1] == 0:
         length -= 1
     if length > _PRECISION:
@@ -101,7 +126,7 @@ def _multiply(factor: i32) -> None:
             _digits[place] = 0
 
 
-def _add(place: int, amount: int) -> None:
+def _add(place: i16, amount: i16) -> None:
     while amount:
         amount += _digits[place]
         _digits[place] = amount % 10

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from retrobuild import i32, u8, u16
+from retrobuild import i16, i32, u8, u16
 from retrobuild_targets.dos.intrinsics import address, byte_of, data_segment, interrupt, signed
 from retrobuild_targets.dos.runtime.bios import DOS
 from retrobuild_targets.dos.runtime.guard import catch_disk_errors, had_disk_error
@@ -15,7 +15,7 @@ _PATH_BYTES: Final = 80
 _paths: list[u8] = [0] * (2 * _PATH_BYTES)
 
 
-def path(name: str, slot: int = 0) -> u16:
+def path(name: str, slot: i16 = 0) -> u16:
     """The address of a copy of the name that ends in a zero. One that is too long is left empty."""
     start = slot * _PATH_BYTES
     length = len(name) if len(name) < _PATH_BYTES else 0
@@ -25,7 +25,7 @@ def path(name: str, slot: int = 0) -> u16:
     return address(_paths) + start
 
 
-def call(function: u16, handle: int = 0, count: i32 = 0, data: i32 = 0, other: u16 = 0) -> int:
+def call(function: u16, handle: i16 = 0, count: i32 = 0, data: i32 = 0, other: u16 = 0) -> i16:
     """What DOS answers, without its top bit, or `FAILED`."""
     catch_disk_errors()
     answer = interrupt(DOS, function, handle, count, data, di=other, es=data_segment())

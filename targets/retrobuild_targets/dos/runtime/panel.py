@@ -7,7 +7,7 @@ opens as a calculator would show them. A program that only prints and asks has n
 from enum import IntEnum
 from typing import Annotated, Final
 
-from retrobuild import HEIGHT, WIDTH, Capacity, u8
+from retrobuild import HEIGHT, WIDTH, Capacity, i16, u8
 from retrobuild.api.directives import inline
 from retrobuild_targets.dos.intrinsics import (
     Feature,
@@ -42,7 +42,7 @@ class Side(IntEnum):
     RIGHT = 2
 
 
-_row = 0
+_row: i16 = 0
 """Where the next line starts; above the panel while a long entry is being typed."""
 _held: Row = ""
 """The line that is being printed, which is shown once it ends."""
@@ -77,7 +77,7 @@ def clear() -> None:
     _row = 0
 
 
-def put(x: int, y: int, text: str) -> None:
+def put(x: i16, y: i16, text: str) -> None:
     open_panel()
     if 0 <= y < HEIGHT and 0 <= x <= WIDTH - len(text):
         write(x, y, text, GLASS)
@@ -116,7 +116,7 @@ def show_held_line(side: Side) -> None:
     _held = ""
 
 
-def show_prompt() -> int:
+def show_prompt() -> i16:
     """Begin an entry with the unfinished line, and give the room that it takes."""
     global _held
     indent = min(len(_held), WIDTH)
@@ -133,30 +133,30 @@ def _display(text: str, side: Side) -> None:
     _end_line(0)
 
 
-def echo(place: int, code: u8) -> None:
+def echo(place: i16, code: u8) -> None:
     """Set a cell of the line that is being typed, which wraps."""
     y = _row + place // WIDTH
     if y >= 0:
         poke(segment(), cell(place % WIDTH, y), code)
 
 
-def cursor_to(place: int) -> None:
+def cursor_to(place: i16) -> None:
     _scroll_to(_row + place // WIDTH)
     show_cursor(place % WIDTH, max(_row + place // WIDTH, 0))
 
 
-def end_entry(length: int) -> None:
+def end_entry(length: i16) -> None:
     hide_cursor()
     _end_line(length)
 
 
-def _end_line(length: int) -> None:
+def _end_line(length: i16) -> None:
     global _row
     _row = max(_row + max(length - 1, 0) // WIDTH + 1, 0)
     _scroll_to(_row)
 
 
-def _scroll_to(row: int) -> None:
+def _scroll_to(row: i16) -> None:
     global _row
     for _ in range(row - (HEIGHT - 1)):
         for y in range(HEIGHT - 1):

@@ -1,14 +1,15 @@
 """Saves: one small file each, in the current folder.
 
-A file is a series of words: "RB", the format's version, a checksum, the count, and the values. The
-checksum starts from the names of the game and the save, so another's file counts as damaged.
+A file is a series of words: "RB", the format's version, a checksum, the count, and the values. In
+version 2, which is written only if a value needs it, the values' high words follow. The checksum
+starts from the names of the game and the save, so another's file counts as damaged.
 A save is written as a draft, which replaces the old file only once it is whole.
 """
 
 import zlib
 from typing import Annotated, Final
 
-from retrobuild import Capacity, u16
+from retrobuild import Capacity, i16, u16
 from retrobuild.api.context import current_build
 from retrobuild.api.directives import build_time, inline
 from retrobuild.api.saving import LONGEST_SAVE
@@ -29,11 +30,11 @@ from retrobuild_targets.dos.runtime.disk import (
 from retrobuild_targets.dos.runtime.guard import had_disk_error
 
 _SIGNATURE: Final = int.from_bytes(b"RB", "little")
-_VERSION: Final = 1
-_CHECKSUM, _COUNT, _VALUES = 2, 3, 4
+_VERSION, _CHECKSUM, _COUNT, _VALUES = 1, 2, 3, 4
+"""Places in a file. Its version is also the number of words that each value takes."""
 
 # One word to spare shows up a file that is too long.
-_words: list[int] = [0] * (_VALUES + LONGEST_SAVE + 1)
+_words: list[i16] = [0] * (_VALUES + 2 * LONGEST_SAVE + 1)
 _failed = False
 
 
@@ -60,9 +61,13 @@ def _stamp(name: str) -> int:
 @inline
 def save_list(name: str, values: list[int]) -> None:
     assert len(values) <= LONGEST_SAVE, "too much to save"
-    for place in range(len(values)):
-        _words[_VALUES + place] = values[place]
-    _store(_file_name(name), _draft_name(name), _stamp(name), len(values))
+    _words[_VERSION], _words[_COUNT] = 1, len(values)
+    for place, value in enumerate(values):
+        _words[_VALUES + place] = signed(value)
+        _words[_VALUES + len(values) + place] = value >> 16
+        if not -0x8000 <= value <= 0x7FFF:
+            _words[_VERSION] = 2
+    _store(_file_name(name), _draft_name(name), _stamp(name))
 
 
 @inline
@@ -72,9 +77,7 @@ def load_list(name: str) -> list[int]:
         count = _fetch(_file_name(name, True), _draft_name(name, True), _stamp(name))
     else:
         count = _fetch(_file_name(name), _draft_name(name), _stamp(name))
-    values: Annotated[list[int], Capacity(LONGEST_SAVE)] = [
-        _words[_VALUES + place] for place in range(count)
-    ]
+    values: Annotated[list[int], Capacity(LONGEST_SAVE)] = [_value(place) for place in range(count)]
     return values
 
 
@@ -83,25 +86,37 @@ def save_failed() -> bool:
     return _failed
 
 
-def _checksum(stamp: u16, count: int) -> int:
+def _value(place: i16) -> int:
+    low = _words[_VALUES + place]
+    if _words[_VERSION] == 1:
+        return low
+    return _words[_VALUES + unsigned(_words[_COUNT]) + place] << 16 | low & 0xFFFF
+
+
+def _length() -> u16:
+    """Of the file, in words."""
+    return unsigned(_VALUES + _words[_VERSION] * _words[_COUNT])
+
+
+def _checksum(stamp: u16) -> i16:
     total = stamp
-    for place in range(_COUNT, _VALUES + count):
+    for place in range(_COUNT, _length()):
         total = unsigned(total * 251 + _words[place])
     return signed(total)
 
 
-def _store(file: str, draft_file: str, stamp: u16, count: int) -> None:
+def _store(file: str, draft_file: str, stamp: u16) -> None:
     global _failed
     _failed = True
-    _words[0], _words[1], _words[_COUNT] = _SIGNATURE, _VERSION, count
-    _words[_CHECKSUM] = _checksum(stamp, count)
+    _words[0] = _SIGNATURE
+    _words[_CHECKSUM] = _checksum(stamp)
     draft, final = path(draft_file), path(file, 1)
     # This succeeds only if the last save got no further than its draft, which must not be lost.
     call(RENAME, data=draft, other=final)
     handle = FAILED if had_disk_error() else call(CREATE, data=draft)
     if handle == FAILED:
         return
-    size = 2 * (_VALUES + count)
+    size = unsigned(2 * _length())
     written = call(WRITE, handle, size, address(_words))
     if call(CLOSE, handle) == FAILED or written != size:
         call(DELETE, data=draft)
@@ -114,7 +129,7 @@ def _store(file: str, draft_file: str, stamp: u16, count: int) -> None:
         call(DELETE, data=draft)
 
 
-def _fetch(file: str, draft_file: str, stamp: u16) -> int:
+def _fetch(file: str, draft_file: str, stamp: u16) -> i16:
     count = _read(file, stamp)
     if count == FAILED:
         count = _read(draft_file, stamp)
@@ -125,7 +140,7 @@ def _is_missing(file: str, draft_file: str, stamp: u16) -> bool:
     return _read(file, stamp) == FAILED and _read(draft_file, stamp) == FAILED
 
 
-def _read(file: str, stamp: u16) -> int:
+def _read(file: str, stamp: u16) -> i16:
     """How many values a sound file holds, or `FAILED`."""
     handle = call(OPEN, data=path(file))
     if handle == FAILED:
@@ -135,9 +150,9 @@ def _read(file: str, stamp: u16) -> int:
     count = _words[_COUNT]
     sound = (
         0 <= count <= LONGEST_SAVE
-        and size == 2 * (_VALUES + count)
+        and 1 <= _words[_VERSION] <= 2
+        and unsigned(size) == unsigned(2 * _length())
         and _words[0] == _SIGNATURE
-        and _words[1] == _VERSION
-        and _words[_CHECKSUM] == _checksum(stamp, count)
+        and _words[_CHECKSUM] == _checksum(stamp)
     )
     return count if sound else FAILED

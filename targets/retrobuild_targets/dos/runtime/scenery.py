@@ -6,7 +6,7 @@ A monochrome card has only 80, and shows the same layout in the middle.
 
 from typing import Final
 
-from retrobuild import HEIGHT, WIDTH, u8, u16
+from retrobuild import HEIGHT, WIDTH, i16, u8, u16
 from retrobuild.api.context import current_build
 from retrobuild.api.directives import build_time, inline
 from retrobuild_targets.dos.intrinsics import byte_of, fill_words, interrupt, poke_word, shown_byte
@@ -40,7 +40,7 @@ def segment() -> u16:
     return _segment
 
 
-def cell(x: int, y: int) -> u16:
+def cell(x: i16, y: i16) -> u16:
     """Where a cell is in video memory, counting from the panel's first."""
     return 2 * ((y + _TOP) * _columns + x + _LEFT + _columns // 2 - 20) & 0xFFF
 
@@ -74,7 +74,7 @@ def _title() -> str:
     return " ".join(current_build().name)
 
 
-def write(x: int, y: int, text: str, attribute: u16) -> None:
+def write(x: i16, y: i16, text: str, attribute: u16) -> None:
     place = cell(x, y)
     for number in range(len(text)):
         is_control = byte_of(text[number]) < ord(" ")
@@ -82,7 +82,7 @@ def write(x: int, y: int, text: str, attribute: u16) -> None:
         poke_word(_segment, place + 2 * number, attribute + code)
 
 
-def _frame_code(x: int, y: int) -> u8:
+def _frame_code(x: i16, y: i16) -> u8:
     row = 0 if y < 0 else 3 if y < HEIGHT else 6
     return _EDGES[row + (0 if x == -2 else 1 if x <= WIDTH else 2)]
 
@@ -96,7 +96,7 @@ def type_framed(cells: list[u8]) -> None:
         type_line("")
 
 
-def show_cursor(x: int, y: int) -> None:
+def show_cursor(x: i16, y: i16) -> None:
     row, column = divmod(cell(x, y) // 2, _columns)
     move_cursor(row * 256 + column)
     interrupt(VIDEO, ax=0x0100, cx=0x0607 if _columns == 40 else 0x0B0C)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final
 
-from retrobuild import Capacity, u8, u16
+from retrobuild import Capacity, i16, u8, u16
 from retrobuild.api.directives import inline, intrinsic
 from retrobuild_targets.dos.intrinsics import (
     Feature,
@@ -108,7 +108,7 @@ def make_way_for_failure() -> None:
 
 
 @inline
-def _write(start: u16, count: int) -> None:
+def _write(start: u16, count: i16) -> None:
     # Writing no bytes would cut a file short at this point.
     if count:
         interrupt(DOS, ax=_WRITE, bx=_OUTPUT, cx=count, dx=start)

@@ -4,8 +4,11 @@ Only what can fail for a number in range is "partial". An overflow stops the pro
 Python has no such error, so nothing is lost where the optimiser drops one.
 """
 
-from retrobuild import i32, u8
+from typing import Annotated
+
+from retrobuild import u8
 from retrobuild.api.directives import build_time, inline, intrinsic
+from retrobuild.api.sizes import Width
 from retrobuild.compiler.library.internals import is_constant
 
 
@@ -125,13 +128,13 @@ def float_max(left: float, right: float) -> float:
 
 
 @intrinsic("pure")
-def float_of(number: i32) -> float:
+def float_of(number: int) -> float:
     """No code."""
     raise NotImplementedError
 
 
 @intrinsic("pure")
-def float_whole(number: float) -> i32:
+def float_whole(number: float) -> Annotated[int, Width("whole", -(10**100), 10**100)]:
     """`iPart(`"""
     raise NotImplementedError
 

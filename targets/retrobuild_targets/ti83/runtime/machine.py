@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from retrobuild import Capacity, Key, i32
+from retrobuild import Capacity, Key
 from retrobuild.api.directives import intrinsic
 
 Line = Annotated[str, Capacity(80)]
@@ -33,7 +33,7 @@ def write_text(text: str) -> None:
 
 
 @intrinsic()
-def disp_number(number: i32) -> None:
+def disp_number(number: int) -> None:
     """`Disp`"""
     raise NotImplementedError
 

@@ -7,12 +7,13 @@ writes the findings into the tree. Every type already there is a promise, so non
 """
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis import calls, intervals
-from retrobuild.compiler.analysis.ranges.cells import Cells, Key, Objects
+from retrobuild.compiler.analysis.ranges.cells import HUGE, Cells, Key, Objects
 from retrobuild.compiler.analysis.ranges.flow import Findings, Flow, Shared
 from retrobuild.compiler.analysis.ranges.retype import Retyper
 
@@ -68,6 +69,7 @@ class _Solver:
         self._cells = Cells(objects)
         self._shared = Shared(program, self._cells, self._demand)
         self._callers_first = [name for group in reversed(calls.groups(program)) for name in group]
+        self._recursive = calls.recursive(program)
         self._active: set[str] = set()
         self.findings: dict[str, Findings] = {}
 
@@ -77,11 +79,28 @@ class _Solver:
             self._sweep()
         self._cells.settle()
         for _ in range(_SHRINKING_ROUNDS):
-            self._cells.shrink(found.writes for found in self.findings.values())
+            self._cells.shrink((found.writes for found in self.findings.values()), self._reach())
             self._sweep()
         while self._cells.stale:
             self._sweep()
         return self._cells.totals(found.writes for found in self.findings.values())
+
+    def _reach(self) -> dict[Key, intervals.Interval]:
+        """How far each cell can get from the values that it is given, in the life of the program.
+
+        After `counts[die] += 1`, no item is larger than the number of times that the line can run.
+        """
+        journals = {name: found.journal for name, found in self.findings.items()}
+        reach = self._cells.totals(journal.resets for journal in journals.values())
+        runs = Counter((self._program.entry, self._program.finish))
+        for name in filter(journals.__contains__, self._callers_first):
+            times = HUGE if name in self._recursive else min(runs[name], HUGE)
+            for callee, count in journals[name].calls.items():
+                runs[callee] += times * count
+            for key, (down, up) in journals[name].drifts.items():
+                if key in reach:
+                    reach[key] = reach[key][0] + times * down, reach[key][1] + times * up
+        return reach
 
     def _sweep(self) -> None:
         for name in self._callers_first:

@@ -91,21 +91,27 @@ class Cells:
         self._growths[key, writer] += 1
         growths, value = self._growths[key, writer], self._values[key]
         if value and growths > (1 if drifts else _PLAIN_GROWTHS):
-            self._set(key, self.widen(key, before, value, guided=growths <= _GUIDED_GROWTHS))
+            self._set(key, self.widen(key, before, value, growths <= _GUIDED_GROWTHS, drifts))
 
     def add_threshold(self, key: Key, bound: Interval) -> None:
         """Remember what a value is compared with, for that is where it tends to stop growing."""
-        if ir.I16.low < bound[0] and bound[1] < ir.I16.high - 1:
+        if ir.I32.low // 2 < bound[0] and bound[1] < ir.I32.high // 2:
             self._thresholds[key] = intervals.hull(self._thresholds.get(key, bound), bound)
 
-    def widen(self, key: Key, old: Interval, new: Interval, guided: bool) -> Interval:
-        """Cover both, moving each bound that grew on to a likely limit, or else all the way."""
+    def widen(self, key: Key, old: Interval, new: Interval, guided: bool, drifts: bool) -> Interval:
+        """Cover both, moving each bound that grew on to a likely limit, or else all the way.
+
+        A value that is not merely added to may well stay in a word, as one that is masked does.
+        """
         lowest, highest = self._thresholds.get(key, (0, 0)) if guided else (0, 0)
         low, high = old
         if new[0] < low:
-            low = max((n for n in (1, 0, -1, lowest, lowest - 1) if n <= new[0]), default=-HUGE)
+            lows = 1, 0, -1, lowest, lowest - 1, 0 if drifts else ir.I16.low
+            low = max((n for n in lows if n <= new[0]), default=-HUGE)
         if new[1] > high:
-            high = min((n for n in (0, 1, highest, highest + 1) if n >= new[1]), default=HUGE)
+            words = () if drifts or high == ir.I16.high else (ir.I16.high, ir.U16.high)
+            highs = 0, 1, highest, highest + 1, *words
+            high = min((n for n in highs if n >= new[1]), default=HUGE)
         return low, high
 
     def settle(self) -> None:
@@ -121,10 +127,11 @@ class Cells:
                     totals[key] = intervals.hull(known, value)
         return totals
 
-    def shrink(self, writes: Iterable[dict[Key, Interval]]) -> None:
-        """Take back whatever widening added that no function goes on to write."""
+    def shrink(self, writes: Iterable[dict[Key, Interval]], reach: dict[Key, Interval]) -> None:
+        """Take back whatever widening added that no function goes on to write, or can reach."""
         for key, total in self.totals(writes).items():
             old = self._values.get(key)
+            total = intervals.confine(total, reach.get(key, total))
             if old and (new := intervals.confine(total, old)) != old:
                 self._set(key, new)
 

@@ -32,6 +32,7 @@ class Findings:
     body: BodyNotes
     writes: dict[Key, Interval]
     unassigned: list[ir.Variable]
+    journal: Journal
 
 
 class Shared:
@@ -75,13 +76,13 @@ class Flow(Evaluator):
             self._set(parameter, self.cells.read(("argument", self.name, number), self.name))
         notes, _ = self._body(self._function.body, self.state)
         for key, before in self._grown.items():
-            self.cells.widen_if_growing(key, before, self.name, drifts=key in self._journal.drifts)
+            self.cells.widen_if_growing(key, before, self.name, self._journal.moves(key))
         if len(self.unassigned) > len(unassigned):
             self.cells.stale.add(self.name)
-        return Findings(notes, self._journal.writes | self.counters, unassigned)
+        return Findings(notes, self._journal.writes | self.counters, unassigned, self._journal)
 
     def _body(self, body: ir.Body, state: State | None) -> tuple[BodyNotes, State | None]:
-        notes = []
+        notes: BodyNotes = []
         self._shared.open_bodies += 1
         for statement in body:
             if state is None:
@@ -89,12 +90,22 @@ class Flow(Evaluator):
             self.state = state
             try:
                 note, state = self._STATEMENTS[type(statement)](self, statement)
+                if state and notes and ir.is_check(statement):
+                    self._trace_back(body[len(notes) - 1], notes[-1], state)
             except NoValueYetError:
                 state = None
             else:
                 notes.append(note)
         self._shared.open_bodies -= 1
         return notes, state
+
+    def _trace_back(self, earlier: ir.Statement, notes: tuple[Note, ...], state: State) -> None:
+        """After `t = x + 1` and a check of `t`, something is known of `x` too."""
+        if type(earlier) is ir.Assign and (value := state.get(earlier.variable)):
+            facts = self._refine(earlier.value, notes[0], value) or {}
+            facts.pop(earlier.variable, None)
+            for key, found in facts.items():
+                state[key] = intervals.confine(found, state.get(key, found))
 
     # Writing
 
@@ -116,14 +127,17 @@ class Flow(Evaluator):
         if before := self.cells.grow(key, value):
             self._grown.setdefault(key, before)
 
-    def _write_items(self, place: ir.ListPlace, value: Interval | None) -> None:
+    def _write_items(
+        self, place: ir.ListPlace, value: Interval | None, drift: Interval | None = None
+    ) -> None:
         if value is None:
             return
         if isinstance(place, ir.ListVariable):
-            self._write(("items", place, 0), intervals.confine(value, intervals.of(place.element)))
-        else:
-            for site in self.sites(place):
-                self._write(("items", site, place.number), value)
+            value = intervals.confine(value, intervals.of(place.element))
+            self._write(("items", place, 0), value, drift)
+            return
+        for site in self.sites(place):
+            self._write(("items", site, place.number), value, drift)
 
     def _set_length(self, place: ir.ListPlace, length: Interval) -> None:
         if isinstance(place, ir.Column):
@@ -155,12 +169,16 @@ class Flow(Evaluator):
         if type(value) is ir.Binary and value.operator in ("min", "max"):
             limit = note[2] if type(value.left) is ir.Constant else note[3]
             self.cells.add_threshold(statement.variable, limit[:2])
-        return _added(value, note, own)
+        return _added(value, note, lambda term: term == own)
 
     def _set_item(self, statement: ir.SetItem) -> Outcome:
         place, index = self.place(statement.place), self.note(statement.index)
         value = self.note(statement.value)
-        self._write_items(statement.place, value[:2])
+
+        def is_own(term: ir.Expression) -> bool:
+            return type(term) is ir.Item and term.place == statement.place
+
+        self._write_items(statement.place, value[:2], _added(statement.value, value, is_own))
         return (*place, index, value), self.state
 
     def _fill(self, statement: ir.Fill) -> Outcome:
@@ -213,6 +231,7 @@ class Flow(Evaluator):
         arguments = tuple(map(self.note, statement.arguments))
         for number, argument in enumerate(arguments):
             self._write(("argument", name, number), argument[:2])
+        self._journal.calls[name] += 1
         self._shared.demand(name)
         if clobbers := self._shared.clobbers[name]:
             self._journal.lost |= clobbers
@@ -325,7 +344,9 @@ class Flow(Evaluator):
                     growths[key] += 1
                     reach = journal.reach(key, entry[key], passes - 1)
                     trusted = reach if is_patient and growths[key] <= _PATIENT_GROWTHS else None
-                    head[key] = new and self._widen(key, old, new, trusted, is_patient)
+                    drifts = key not in journal.resets
+                    wide = new and self.cells.widen(key, old, new, is_patient, drifts)
+                    head[key] = wide and _cut_down(key, wide, old, trusted)
             elif may_narrow and is_patient and _is_loose(head, needed):
                 head, may_narrow = needed, False
             else:
@@ -338,12 +359,6 @@ class Flow(Evaluator):
                 if isinstance(written, tuple) or not effects.is_local(written):
                     self._share(written, value)
         return outcome
-
-    def _widen(
-        self, key: Tracked, old: Interval, new: Interval, reach: Interval | None, guided: bool
-    ) -> Interval:
-        wide = intervals.confine(self.cells.widen(key, old, new, guided), _promise(key))
-        return intervals.confine(intervals.hull(reach, old), wide) if reach else wide
 
     _STATEMENTS: ClassVar[dict[type, Callable[[Any, Any], Outcome]]] = {
         ir.Assign: _assign,
@@ -368,18 +383,27 @@ class Flow(Evaluator):
     }
 
 
-def _added(value: ir.Expression, note: Note, own: ir.Read) -> Interval | None:
-    """How much more than `own` a sum or a joined string is, if that is one of its terms."""
-    if type(value) is ir.Read:
-        return (0, 0) if value == own else None
+def _cut_down(key: Tracked, wide: Interval, old: Interval, reach: Interval | None) -> Interval:
+    wide = intervals.confine(wide, _promise(key))
+    return intervals.confine(intervals.hull(reach, old), wide) if reach else wide
+
+
+def _added(
+    value: ir.Expression, note: Note, is_own: Callable[[ir.Expression], bool]
+) -> Interval | None:
+    """How much more than its own old value a sum or a joined string is, if that is a term."""
+    if is_own(value):
+        return 0, 0
+    if type(value) is ir.Checked:
+        return _added(value.value, note[2], is_own)
     if type(value) is ir.Binary and value.operator in ("+", "-"):
-        if left := _added(value.left, note[2], own):
+        if left := _added(value.left, note[2], is_own):
             return intervals.binary(value.operator, left, note[3][:2])
-        if value.operator == "+" and (right := _added(value.right, note[3], own)):
+        if value.operator == "+" and (right := _added(value.right, note[3], is_own)):
             return intervals.binary("+", note[2][:2], right)
-    if type(value) is ir.Join and own in value.parts:
+    if type(value) is ir.Join and True in (owned := list(map(is_own, value.parts))):
         others = list(note[2:])
-        del others[value.parts.index(own)]
+        del others[owned.index(True)]
         return sum(part[0] for part in others), sum(part[1] for part in others)
     return None
 

@@ -1,5 +1,6 @@
 """What one pass through a loop's body, or through a whole function, has done."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from retrobuild.compiler import ir
@@ -19,6 +20,8 @@ class Journal:
     """What the other statements write."""
     lost: set[Storage] = field(default_factory=set)
     """What callees may have changed."""
+    calls: Counter[str] = field(default_factory=Counter)
+    """How often each function may be called."""
     exits: dict[ir.Label, State | None] = field(default_factory=dict)
 
     def record(self, key: Key, value: Interval, drift: Interval | None) -> None:
@@ -41,7 +44,12 @@ class Journal:
             self._add_drift(key, down * passes, up * passes)
         for label, state in inner.exits.items():
             self.leave(label, state)
+        for name, count in inner.calls.items():
+            self.calls[name] += min(count * passes, HUGE)
         self.lost |= inner.lost
+
+    def moves(self, key: Key) -> bool:
+        return self.drifts.get(key, (0, 0)) != (0, 0)
 
     def reach(self, key: Tracked, entry: Interval, passes: int) -> Interval:
         """Where a value can have got to after this many passes, or fewer."""

@@ -11,6 +11,7 @@ from retrobuild.compiler.analysis.ranges.cells import Key, initial_value
 from retrobuild.compiler.analysis.ranges.flow import BodyNotes, Findings
 from retrobuild.compiler.analysis.ranges.values import Note, start_value
 from retrobuild.compiler.ir import make, walk
+from retrobuild.compiler.ir.rewriting import promised
 
 _SELF_TYPED = (ir.Constant, ir.TextConstant, ir.RealConstant)
 
@@ -116,11 +117,21 @@ class Retyper:
         if kind is ir.Logic and note[3] is None:
             return self._node(old.left, note[2])
         if kind is ir.Choose and None in note[3:]:
-            return self._node(old.then, note[3]) if note[3] else self._node(old.otherwise, note[4])
+            return self._one_sided(old, note)
+        if kind is ir.Binary and old.operator in ("at_least", "at_most"):
+            return promised(self._node(old.left, note[2]), _narrowed(old.type, note[:2]))
+        if kind is ir.Checked and intervals.within(note[2][:2], intervals.of(old.limits)):
+            return promised(self._node(old.value, note[2]), old.type)
         new = self._rebuild(old, iter(note[2:]))
         if hasattr(old, "type") and (known := _narrowed(old.type, note[:2])) is not old.type:
             return walk.changed(new, {"type": known})
         return new
+
+    def _one_sided(self, old: ir.Choose, note: Note) -> Any:
+        """The condition is still evaluated if it may stop the program."""
+        side = self._node(old.then, note[3]) if note[3] else self._node(old.otherwise, note[4])
+        condition = self._node(old.condition, note[2])
+        return ir.Choose(condition, side, side, side.type) if safety.can_trap(condition) else side
 
 
 _STORAGE_FIELD: dict[type, str] = {

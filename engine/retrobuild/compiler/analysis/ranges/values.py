@@ -1,5 +1,6 @@
 """The interval of an expression, and what a condition says about the variables in it."""
 
+import math
 from collections.abc import Callable, Collection
 from typing import Any, ClassVar
 
@@ -37,7 +38,7 @@ def merge(state: State | None, other: State | None) -> State | None:
     return state
 
 
-def _together(facts: State | None, more: State | None) -> State | None:
+def together(facts: State | None, more: State | None) -> State | None:
     if facts is None or more is None:
         return None
     both = facts | more
@@ -152,7 +153,7 @@ class Evaluator:
         is_and = node.operator == "and"
         undecided, decided = (true, false) if is_and else (false, true)
         right, true, false = self._assuming(undecided, self.test, node.right) or (None, None, None)
-        true, false = _together(undecided, true), _together(undecided, false)
+        true, false = together(undecided, true), together(undecided, false)
         if is_and:
             return (0, 1, left, right), true, merge(decided, false)
         return (0, 1, left, right), merge(decided, true), false
@@ -178,7 +179,7 @@ class Evaluator:
         if type(node.right) is ir.Constant:
             return facts
         possible = intervals.satisfying(intervals.mirrored(symbol), b, a)
-        return _together(facts, self._refine(node.right, right, possible, a))
+        return together(facts, self._refine(node.right, right, possible, a))
 
     def _refine(
         self, node: Any, note: Note, value: Interval | None, threshold: Interval | None = None
@@ -194,8 +195,15 @@ class Evaluator:
             return {key: value}
         if kind is ir.TextLength:
             return self._refine(node.text, note[2], value, threshold)
+        if kind is ir.Checked:
+            return self._refine(node.value, note[2], value, threshold) or {}
         if kind is ir.Unary and node.operator == "abs":
             return self._refine(node.operand, note[2], (-value[1], value[1]))
+        if kind is ir.Binary and node.operator == "wrap":
+            unwrapped = (value[0] - note[3][1], value[1]) if note[2][0] < 0 else value
+            return self._refine(node.left, note[2], unwrapped, threshold)
+        if kind is ir.Binary and node.operator == "*":
+            return self._refine_factors(node, note[2], note[3], value[1])
         if kind is ir.Binary and node.operator in ("+", "-"):
             a, b = note[2][:2], note[3][:2]
             if node.operator == "+":
@@ -203,8 +211,18 @@ class Evaluator:
             else:
                 a, b = intervals.binary("+", value, b), intervals.binary("-", a, value)
             left = self._refine(node.left, note[2], a, threshold)
-            return _together(left, self._refine(node.right, note[3], b))
+            return together(left, self._refine(node.right, note[3], b))
         return {}
+
+    def _refine_factors(self, node: ir.Binary, left: Note, right: Note, most: int) -> State | None:
+        if node.left == node.right:
+            root = math.isqrt(max(most, 0))
+            return self._refine(node.left, left, (-root, root))
+        facts: State | None = {}
+        for factor, own, other in (node.left, left, right), (node.right, right, left):
+            if other[0] > 0 and most >= 0:
+                facts = together(facts, self._refine(factor, own, (own[0], most // other[0])))
+        return facts
 
     # Each kind of expression
 
@@ -218,6 +236,10 @@ class Evaluator:
     def _binary(self, node: ir.Binary) -> Note:
         left, right = self.note(node.left), self.note(node.right)
         return *intervals.binary(node.operator, left[:2], right[:2]), left, right
+
+    def _checked(self, node: ir.Checked) -> Note:
+        value = self.note(node.value)
+        return value[0], value[1], value
 
     def _choose(self, node: ir.Choose) -> Note:
         condition, true, false = self.test(node.condition)
@@ -293,6 +315,7 @@ class Evaluator:
     _BY_KIND: ClassVar[dict[type, Callable[[Any, Any], Note]]] = {
         ir.Unary: _unary,
         ir.Binary: _binary,
+        ir.Checked: _checked,
         ir.Compare: _condition,
         ir.Logic: _condition,
         ir.Choose: _choose,

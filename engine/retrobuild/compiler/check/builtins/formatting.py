@@ -105,7 +105,7 @@ def formatted(b: Builder, operand: Operand, spec: str, width: Value | None) -> O
     if make.bounds(width).low < 0:  # Python reads the minus as the option for signs.
         width = make.operation("abs", types.INT, width)
     if not (types.is_real(type) or parsed["kind"] in _FLOAT_KINDS):
-        number = b.hold(conversions.as_number(b, operand, types.I32))
+        number = b.hold(conversions.as_int(b, operand))
         return _formatted_int(b, number, parsed, b.hold(width), fill)
     number, width = b.hold(conversions.as_float(b, operand)), b.hold(width)
     kind, plus = (Known((parsed[it] or "").strip("-")) for it in ("kind", "sign"))
@@ -156,14 +156,13 @@ def _less(width: Value, count: int) -> Value:
 
 
 def unsigned(b: Builder, number: Value, kind: str | None) -> Operand:
-    """The figures of a number that is held. The lowest i32 has no opposite to take them from."""
+    """The figures of a number that is held. The lowest int has no opposite to take them from."""
     has_opposite = make.bounds(number).low > ir.I32.low
     if has_opposite:
-        number = make.operation("abs", types.I32, number)
+        number = make.operation("abs", types.INT, number)
     if kind in _BASES:
         figures = "0123456789ABCDEF" if kind == "X" else "0123456789abcdef"
-        size = make.convert(number, types.I32)
-        return b.call(prelude.in_base, size, Known(figures[: _BASES[kind]]))
+        return b.call(prelude.in_base, number, Known(figures[: _BASES[kind]]))
     text = strings.digits(number)
     if has_opposite:
         return text

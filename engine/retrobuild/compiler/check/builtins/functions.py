@@ -8,7 +8,6 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any, Literal
 
-from retrobuild.api.chance import randint
 from retrobuild.compiler import ir, tree
 from retrobuild.compiler.check.builtins import (
     constructors,
@@ -53,7 +52,7 @@ _CODE_POINT = types.IntType("a code point", ir.LENGTH)
 
 
 def _is_width(function: object) -> bool:
-    """`i32(n)` and the like, which widen an int or promise that it is narrow."""
+    """`u8(n)` and the like, which say that a number fits."""
     return typing.get_origin(function) is typing.Annotated and typing.get_args(function)[0] is int
 
 
@@ -67,18 +66,11 @@ def is_builtin(function: object) -> bool:
 
 def requirements(function: object) -> Mapping[int | str, Type]:
     """The arguments that must fit a type, which the host then checks."""
-    if function is randint:
-        return dict.fromkeys((0, 1, "low", "high"), types.INT)
     return {0: _CODE_POINT} if function is chr else {}
 
 
-def hints(b: Builder, function: object, expected: Type | None) -> Mapping[int | str, Type]:
-    if _is_width(function):
-        return {0: _width(b, function)}
-    is_arithmetic = any(function is each for each in (sum, min, max, abs, divmod))
+def hints(function: object, expected: Type | None) -> Mapping[int | str, Type]:
     is_collection = any(function is each for each in (list, tuple, sorted))
-    if is_arithmetic and types.is_wide(expected):
-        return {0: types.I32, 1: types.I32}
     return {0: expected} if is_collection and isinstance(expected, ListType) else {}
 
 
@@ -140,7 +132,7 @@ def _format(
 
 def _in_base(kind: str) -> Callable[..., Operand]:
     def compiler(b: Builder, expected: Type | None, number: Operand, /) -> Operand:
-        number = b.keep(conversions.as_number(b, number, types.I32))
+        number = b.keep(conversions.as_int(b, number))
         figures = formatting.unsigned(b, number, kind)
         is_negative = make.compare("<", number, make.ZERO)
         start = conversions.choose(b, is_negative, lambda: Known("-0"), lambda: Known("0"))
@@ -190,7 +182,7 @@ def _len(b: Builder, expected: Type | None, items: Operand, /) -> Operand:
             return make.length(iteration.as_sequence(b, items))
     if not (isinstance(items, Iterator) and items.type.is_counted):
         return _len(b, None, conversions.as_value(b, items))
-    b.promise(ir.I16)
+    b.promise(ir.I32)
     return make.length(items.source)
 
 
@@ -210,7 +202,7 @@ def _enumerate(
 ) -> Operand:
     if start is not _ZERO or not isinstance(iterable, Value | Known):
         with b.watching(None, 0):
-            b.promise(ir.I16)
+            b.promise(ir.I32)
     return iteration.numbered(b, iterable, b.hold(conversions.as_int(b, start)))
 
 

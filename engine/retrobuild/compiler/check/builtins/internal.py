@@ -274,9 +274,7 @@ COMPILERS: dict[Any, Callable[..., Operand]] = {
         conversions.as_float(b, number), _WORDS
     ),
     internals.from_words: lambda b, expected, *words: make.convert(
-        conversions.coerce(
-            b, make.pack([conversions.as_number(b, it, types.I32) for it in words]), _WORDS
-        ),
+        conversions.coerce(b, make.pack([conversions.as_int(b, it) for it in words]), _WORDS),
         b.unit.float,
     ),
     internals.is_constant: lambda b, expected, value: Known(isinstance(value, Known)),

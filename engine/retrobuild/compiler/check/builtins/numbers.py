@@ -38,9 +38,7 @@ def _abs(b: Builder, expected: Type | None, number: Operand, /) -> Operand:
         return b.apply(method)
     if _is_real(b, number):
         return floats.unary(b, float_unit.float_abs, number)
-    type = arithmetic.width(b, expected, number)
-    b.promise(type.bounds)
-    return make.operation("abs", type, conversions.as_number(b, number, type))
+    return b.fitting("abs", types.INT, conversions.as_int(b, number))
 
 
 def _divmod(b: Builder, expected: Type | None, number: Operand, divisor: Operand, /) -> Operand:
@@ -61,9 +59,7 @@ def _pow(
     /,
 ) -> Operand:
     if mod is None:
-        return arithmetic.binary(b, ast.Pow(), base, exponent, expected)
-    if types.is_wide(conversions.type_of(b, mod)):
-        raise Refused("this modulus may be too large to square", "keep it in an int")
+        return arithmetic.binary(b, ast.Pow(), base, exponent)
     return b.call(prelude.modular_power, base, exponent, mod)
 
 
@@ -72,18 +68,18 @@ def to_int(
 ) -> Operand:
     value = b.present(value)
     if base:
-        b.promise(ir.I16)
+        b.promise(ir.I32)
         return b.call(prelude.parse_in_base, value, base)
     if method := members.special_method(value, "__int__"):
         return b.apply(method)
     if _is_real(b, value):
-        return b.call(float_unit.float_whole, value)
+        return conversions.whole_part(b, value)
     if is_text(value):
-        b.promise(ir.I16)
+        b.promise(ir.I32)
         return b.call(prelude.parse_int, value)
-    number = conversions.as_number(b, value, types.I32)
+    number = conversions.as_int(b, value)
     if isinstance(value, Known):
-        return Known(int(value.constant), value.type if types.is_wide(value.type) else None)
+        return Known(int(value.constant))
     return make.operation("int", number.type, number)
 
 
@@ -97,7 +93,7 @@ def _round(
     b: Builder, expected: Type | None, number: Operand, ndigits: Operand = NOTHING
 ) -> Operand:
     if not _is_real(b, number := b.present(number)):
-        whole = to_int(b, None, conversions.as_number(b, number, types.I32))
+        whole = to_int(b, None, conversions.as_int(b, number))
         return whole if is_none(ndigits) else b.call(prelude.rounded, whole, ndigits)
     if is_none(ndigits):
         return b.call(float_operators.nearest, number)
@@ -106,9 +102,11 @@ def _round(
 
 def _randint(b: Builder, expected: Type | None, low: Operand, high: Operand) -> Operand:
     """No analysis can see into a machine's generator, so the result's range is stated here."""
-    ends = [conversions.coerce(b, each, types.INT) for each in (low, high)]
+    ends = [b.hold(conversions.coerce(b, each, types.INT)) for each in (low, high)]
     if make.bounds(ends[0]).low > make.bounds(ends[1]).high:
         raise Refused("this always fails: the low end is above the high end", "swap them")
+    if b.is_checked and b.modules.is_own(b.scope.file):
+        b.require(make.compare("<=", *ends), "EMPTY RANGE")
     drawn = conversions.as_int(b, b.call(randint, *ends))
     return b.perform(make.operation("between", types.INT, drawn, *ends), "drawn")
 
@@ -145,7 +143,6 @@ def _extreme(operator: Literal["min", "max"]) -> Callable[..., Operand]:
         if ranking or not types.is_number(type):
             row = conversions.new_list(b, items, types.list_of(type, "tuple"))
             return comparisons.extreme(b, operator, row, ranking, None)
-        type = types.I32 if types.is_wide(expected) and type == types.INT else type
         best, *rest = (conversions.coerce(b, item, type) for item in items)
         for other in rest:
             best = make.arithmetic(operator, best, other, type)
@@ -162,17 +159,12 @@ def _sum(b: Builder, expected: Type | None, items: Operand, /, start: Operand = 
         if kinds[0] == types.STR:
             raise Refused("this always fails: sum cannot add strings", 'use "".join(...)')
         return b.call(prelude.total, items, start)
-    type = arithmetic.width(b, expected, start)
+    total = reductions.total(b, items)
     if start is _ZERO:
-        total = reductions.total(b, items, type)
-        b.promise(make.bounds(total))
         return total
-    type = types.I32 if types.is_wide(items.type.item) else type
-    total = reductions.total(b, items, types.I32)
-    b.promise(type.bounds)
-    result = make.arithmetic("+", conversions.as_number(b, start, type), total, type)
+    result = b.fitting("+", types.INT, conversions.as_int(b, start), total)
     # With nothing to add, the start itself is the result, even if it is a bool.
-    return b.unit.upcasts.stands_for(result, conversions.coerce(b, start, type))
+    return b.unit.upcasts.stands_for(result, conversions.coerce(b, start, types.INT))
 
 
 COMPILERS: dict[Any, Callable[..., Operand]] = {

@@ -129,6 +129,6 @@ def _print_alone(b: Builder, operand: Operand) -> Operand:
     )
     if is_upcast or not formatting.is_shown_as_number(type):
         return b.call(b.modules.runtime("print_text"), formatting.show(b, operand))
-    number = conversions.as_number(b, operand, types.INT)
+    number = conversions.as_int(b, operand)
     b.unit.upcasts.used(number, "__str__")
     return b.call(b.modules.runtime("print_number"), number)

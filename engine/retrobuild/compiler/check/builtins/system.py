@@ -35,7 +35,7 @@ def exit(b: Builder, expected: Type | None, code: Operand = NOTHING, /) -> Opera
     elif not types.is_number(conversions.type_of(b, code)):
         exceptions.exit(b, None, formatting.show(b, code))
     else:
-        status = conversions.as_number(b, code, types.I32)
+        status = conversions.as_int(b, code)
         lowest_byte = make.arithmetic("%", status, make.number(256), types.U8)
         exceptions.exit(b, None if make.number_in(status) == 0 else lowest_byte)
     raise NoValue
@@ -43,17 +43,15 @@ def exit(b: Builder, expected: Type | None, code: Operand = NOTHING, /) -> Opera
 
 def _sleep(b: Builder, expected: Type | None, seconds: Operand, /) -> Operand:
     if isinstance(seconds, Known) and isinstance(seconds.constant, int | float):
-        if not 0 <= seconds.constant * _TICKS_A_SECOND <= ir.I16.high:
-            raise Refused("a sleep lasts from 0 seconds to half an hour", "use a loop for more")
+        if not 0 <= seconds.constant * _TICKS_A_SECOND <= ir.I32.high:
+            raise Refused("a sleep lasts from 0 seconds to three years", "use a loop for more")
         ticks = make.number(round(seconds.constant * _TICKS_A_SECOND))
     elif types.is_real(conversions.type_of(b, seconds)):
         ticks = conversions.as_int(b, b.call(time.ticks, seconds, Known(_TICKS_A_SECOND)))
     else:
         count = b.hold(conversions.as_int(b, seconds))
         b.require(make.compare(">=", count, make.ZERO), "BAD SLEEP", ValueError)
-        ticks = conversions.saturated(
-            make.arithmetic("*", count, make.number(_TICKS_A_SECOND), types.I32)
-        )
+        ticks = b.fitting("*", types.INT, count, make.number(_TICKS_A_SECOND))
     return NOTHING if make.number_in(ticks) == 0 else b.call(pause, ticks)
 
 
@@ -62,8 +60,7 @@ def _seed(b: Builder, expected: Type | None, a: Operand = NOTHING) -> Operand:
     if is_none(a):
         return NOTHING if b.unit.options.seed is None else b.call(random.restart, Known(0))
     number = b.hold(conversions.as_int(b, a))
-    ends = make.compare(">=", number, make.ZERO), make.compare("<=", number, make.number(32767))
-    b.require(make.both(*ends), "BAD SEED")
+    b.require(make.compare(">=", number, make.ZERO), "BAD SEED")
     return b.call(random.restart, number)
 
 

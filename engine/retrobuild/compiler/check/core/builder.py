@@ -123,8 +123,8 @@ class Builder(ABC):
     def evaluate(self, node: ast.expr, expected: Type | None = None) -> Operand:
         """`expected` is the type that the context wants, where it has one.
 
-        It gives a list display its element type and makes arithmetic wide. It is a hint, and the
-        caller still converts the result.
+        It gives a list display its element type. It is a hint, and the caller still converts the
+        result.
         """
 
     @abstractmethod
@@ -354,7 +354,14 @@ class Builder(ABC):
     def checks(self, cls: type) -> bool:
         """Whether to test for a fault that a quick build would not."""
         is_own = self.modules.is_own(self.scope.file)
-        return self.unit.options.check_indices or is_own and self.is_caught(cls)
+        return self.is_checked or is_own and self.is_caught(cls)
+
+    @property
+    def is_checked(self) -> bool:
+        """In a checked build, all but a machine's own runtime is."""
+        file, modules = self.scope.file, self.modules
+        is_wanted = self.unit.options.checks(modules.target)
+        return is_wanted and (modules.is_own(file) or modules.is_engine(file))
 
     def present(self, operand: AnyOperand, cls: type = TypeError) -> AnyOperand:
         """The operand, for a use that None would make fail.
@@ -374,6 +381,11 @@ class Builder(ABC):
 
     def operation(self, operator: Operator, type: Type, *operands: Value) -> Value:
         return tree.Operation(type, operator, operands, self.span)
+
+    def fitting(self, operator: Operator, type: types.IntType, *operands: Value) -> Value:
+        """An operation whose result may not fit its type, which the host or the build checks."""
+        self.promise(type.bounds)
+        return tree.Operation(type, operator, operands, self.span, self.is_checked)
 
     def change(self, operator: Operator, *operands: Value) -> None:
         self.perform(tree.Operation(types.NONE, operator, operands))

@@ -48,7 +48,7 @@ def limited(type: Type) -> Type:
 def for_variable(type: Type) -> Type:
     """The type that an unannotated place takes from its first value."""
     match type:
-        case IntType() if type == types.U8:
+        case IntType():
             return types.INT
         case StrType():
             return types.STR
@@ -220,7 +220,7 @@ def widened(known: Type, found: Type) -> Type:
             state = found.state if known.state == types.NONE else known.state
             return ExceptionType(tuple(dict.fromkeys(known.classes + found.classes)), state)
         case _ if types.is_number(known) and types.is_number(found):
-            return known if isinstance(known, IntType) or known == found else _wider_int(found)
+            return known if isinstance(known, IntType) or known == found else types.INT
         case _ if types.is_numeric(known) and types.is_numeric(found):
             is_kept = isinstance(known, NumberType) or known == found
             return known if is_kept else _int_or_float(known, found)
@@ -236,10 +236,6 @@ def _items_of(row: Type) -> Sequence[Type]:
     if isinstance(row, ListType):
         return [element] if (element := inference.peek(row.contents)) else []
     return cast(TupleType, row).items
-
-
-def _wider_int(*found: Type) -> Type:
-    return types.I32 if any(map(types.is_wide, found)) else types.INT
 
 
 def _int_or_float(*found: Type) -> NumberType:
@@ -264,7 +260,7 @@ def common_type(first: Type, second: Type) -> Type:
     if same(first, second):
         return for_variable(first)
     if types.is_number(first) and types.is_number(second):
-        return _wider_int(first, second)
+        return types.INT
     if types.is_numeric(first) and types.is_numeric(second):
         return _int_or_float(first, second)
     match first, second:

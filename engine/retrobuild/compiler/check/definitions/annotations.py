@@ -225,7 +225,7 @@ def storable(type: Type) -> Type:
     """An IntEnum's members can be constants of any size, but not values at run time."""
     inner = types.without_none(type)
     if isinstance(inner, types.EnumType) and inner.is_int and inner.values is None:
-        raise Refused(f"the values of {inner.cls.__name__} must be from -32768 to 32767")
+        raise Refused(f"the values of {inner.cls.__name__} must fit in 32 bits")
     return type
 
 
@@ -259,7 +259,8 @@ def _mentions(hint: Any, alias: object, seen: set[object]) -> bool:
 def _with_marks(type: Type, marks: Iterable[object]) -> Type:
     for mark in marks:
         if isinstance(mark, Width):
-            type = types.IntType(mark.name, ir.Int(mark.low, mark.high))
+            bounds = ir.Int(mark.low, mark.high)
+            type = types.INT if bounds == ir.I32 else types.IntType(mark.name, bounds)
         elif isinstance(mark, Capacity):
             if not isinstance(type, types.ListType | types.StrType):
                 raise Refused(f"only lists and strings have a capacity, not {types.describe(type)}")

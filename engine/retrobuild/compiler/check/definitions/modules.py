@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import os
 import sys
 from functools import cached_property
 from importlib import import_module
@@ -28,7 +29,7 @@ _REWRITTEN = (
     "string",
     "textwrap",
 )
-_ENGINE = Path(retrobuild.__file__).parent
+_ENGINE = f"{Path(retrobuild.__file__).parent}{os.sep}"
 
 
 class Modules:
@@ -103,7 +104,7 @@ class Modules:
         return [vars(it) for name, it in sys.modules.items() if name.startswith("retrobuild")]
 
     def is_engine(self, file: str) -> bool:
-        return not self.is_own(file) and _ENGINE in Path(file).parents
+        return not self.is_own(file) and file.startswith(_ENGINE)
 
     def runtime(self, name: str) -> FunctionType:
         for module in self.target.runtime:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from types import UnionType
 from typing import Any
 
+from retrobuild.compiler import ir, tree
 from retrobuild.compiler.check import inference
 from retrobuild.compiler.check.core.builder import Builder
 from retrobuild.compiler.check.core.operands import (
@@ -32,7 +33,7 @@ from retrobuild.compiler.library import float_unit, prelude
 from retrobuild.compiler.library import text as text_library
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.operators import Arithmetic
-from retrobuild.compiler.tree.types import ListType, TupleType, Type
+from retrobuild.compiler.tree.types import ListType, TupleType
 
 _SYMBOLS: dict[type[ast.operator], Arithmetic] = {
     ast.Add: "+",
@@ -53,12 +54,11 @@ _UNARY: dict[type[ast.unaryop], Callable[[Any], Any]] = {
 }
 _INEXACT: dict[str, Callable[[Any, Any], Any]] = {"/": operator.truediv, "**": operator.pow}
 _BITWISE = ("&", "|", "^")
+_KEEPING_LOW_BITS = ("+", "-", "*", "<<", "negative", *_BITWISE)
 _LARGEST_FOLDED_COUNT = 1024
 
 
-def binary(
-    b: Builder, kind: ast.operator, left: Operand, right: Operand, expected: Type | None = None
-) -> Operand:
+def binary(b: Builder, kind: ast.operator, left: Operand, right: Operand) -> Operand:
     if isinstance(kind, ast.MatMult):
         raise Refused("@ is not supported")
     symbol = _SYMBOLS.get(type(kind))
@@ -79,11 +79,11 @@ def binary(
         if sign in floats.OPERATORS and (has_real or sign == "/" or _is_reciprocal(sign, right)):
             return floats.binary(b, sign, left, right)
         if symbol is None:
-            return power(b, left, right, expected)
+            return power(b, left, right)
         if symbol in _BITWISE and first == second == types.BOOL:
             sides = conversions.as_value(b, left), conversions.as_value(b, right)
             return make.arithmetic(symbol, *sides, types.BOOL)
-        return on_numbers(b, symbol, left, right, expected)
+        return on_numbers(b, symbol, left, right)
     name = OPERATOR_METHODS.get(type(kind), "")
     for owner, found, way, other in (left, first, "", right), (right, second, "r", left):
         if name and members.classes_of(found):
@@ -150,17 +150,10 @@ def _is_huge(symbol: str, *operands: Operand) -> bool:
     return grows and bool(counts) and counts[-1] > _LARGEST_FOLDED_COUNT
 
 
-def width(b: Builder, expected: Type | None, *operands: Operand) -> types.IntType:
-    found = [expected, *(conversions.type_of(b, each) for each in operands)]
-    is_wide = any(types.is_wide(types.without_none(each)) for each in found)
-    return types.I32 if is_wide else types.INT
-
-
-def on_numbers(
-    b: Builder, symbol: Arithmetic, left: Operand, right: Operand, expected: Type | None
-) -> Value:
-    type = width(b, expected, left) if symbol in ("<<", ">>") else width(b, expected, left, right)
-    first, second = (conversions.as_number(b, each, type) for each in (left, right))
+def on_numbers(b: Builder, symbol: Arithmetic, left: Operand, right: Operand) -> Value:
+    if symbol == "%" and isinstance(right, Known) and right.constant == ir.I32.high + 1:
+        symbol, right = "&", Known(ir.I32.high)
+    first, second = (conversions.as_int(b, each) for each in (left, right))
     if symbol in ("//", "%") and b.is_caught(ZeroDivisionError):
         second, what = b.share(second), "division or modulo" if symbol == "//" else "modulo"
         is_sound = make.compare("!=", second, make.ZERO)
@@ -168,32 +161,63 @@ def on_numbers(
         b.arrived(second)
     elif symbol in ("//", "%") and make.number_in(second) == 0:
         raise Refused("this always fails: division by zero")
+    elif symbol in ("<<", ">>") and make.bounds(second).low < 0 and b.checks(ValueError):
+        second = b.share(second)
+        is_sound = make.compare(">=", second, make.ZERO)
+        b.require(is_sound, "BAD SHIFT", ValueError, "negative shift count")
+        b.arrived(second)
+    if b.modules.target.keeps_low_bits:
+        first = _under_mask(b, first) if _is_mask(symbol, second) else first
+        second = _under_mask(b, second) if symbol == "&" and _is_mask(symbol, first) else second
     if symbol in ("+", "-", "*", "//", "<<"):
-        b.promise(type.bounds)
-    result = make.arithmetic(symbol, first, second, type)
+        result = b.fitting(symbol, types.INT, first, second)
+    else:
+        result = make.arithmetic(symbol, first, second)
     # As a statement, it stops on a zero divisor even if its value turns out not to matter.
     may_trap = symbol in ("//", "%") and make.number_in(second) is None
     return b.perform(result) if may_trap else result
 
 
-def power(b: Builder, base: Operand, exponent: Operand, expected: Type | None) -> Value:
-    type = width(b, expected, base)
-    b.promise(type.bounds)
-    factor, count = conversions.as_number(b, base, type), conversions.as_int(b, exponent)
+def _is_mask(symbol: Arithmetic, operand: Value) -> bool:
+    """Whether the result depends only on the low 31 bits of the other operand."""
+    if symbol == "&":
+        return make.bounds(operand).low >= 0
+    number = make.number_in(operand) or 0
+    return symbol == "%" and number > 0 and number.bit_count() == 1
+
+
+def _under_mask(b: Builder, number: Value) -> Value:
+    """The same calculation, but free to overflow in the steps whose low bits are enough."""
+    if not (isinstance(number, tree.Operation) and number.type == types.INT):
+        return number
+    if number.operator not in _KEEPING_LOW_BITS:
+        return number
+    if number.span:
+        b.unit.limits.pop(ir.Limit(number.span, "value", ir.I32), None)
+    count = 1 if number.operator == "<<" else 2
+    operands = *(_under_mask(b, it) for it in number.operands[:count]), *number.operands[count:]
+    return make.operation(number.operator, types.UNBOUNDED, *operands)
+
+
+def power(b: Builder, base: Operand, exponent: Operand) -> Value:
+    factor, count = conversions.as_int(b, base), conversions.as_int(b, exponent)
     match make.number_in(factor), make.number_in(count):
         case _, 2 | 3 | 4 as times:
             product = factor = b.share(factor)
             for _ in range(times - 1):
-                product = make.arithmetic("*", product, factor, type)
+                product = b.fitting("*", types.INT, product, factor)
             return product
         case 2, _:
-            return make.arithmetic("<<", make.ONE, count, type)
-    helper = prelude.wide_power if type == types.I32 else prelude.power
-    result = b.call(helper, make.convert(factor, type), make.convert(count, types.INT))
-    return conversions.as_value(b, result)
+            if b.is_checked:
+                b.require(make.compare(">=", count := b.share(count), make.ZERO), "BAD POWER")
+            return b.fitting("<<", types.INT, make.ONE, count)
+        case int(), int() if abs(make.bounds(factor).low) > 1 and make.bounds(count).low > 31:
+            raise Refused("this power is out of range for int", "use a float")
+    b.promise(ir.I32)
+    return conversions.as_value(b, b.call(prelude.power, factor, count))
 
 
-def unary(b: Builder, kind: ast.unaryop, operand: Operand, expected: Type | None) -> Operand:
+def unary(b: Builder, kind: ast.unaryop, operand: Operand) -> Operand:
     if all_plain(operand):
         return constants.fold(_UNARY[type(kind)], operand)
     if isinstance(kind, ast.USub) and members.classes_of(conversions.type_of(b, operand)):
@@ -203,13 +227,11 @@ def unary(b: Builder, kind: ast.unaryop, operand: Operand, expected: Type | None
     if types.is_real(conversions.type_of(b, operand)) and not isinstance(kind, ast.Invert):
         is_minus = isinstance(kind, ast.USub)
         return floats.unary(b, float_unit.float_negative, operand) if is_minus else operand
-    wide = width(b, expected, operand)
-    number = conversions.as_number(b, operand, wide)
+    number = conversions.as_int(b, operand)
     match kind:
         case ast.USub():
-            b.promise(wide.bounds)
-            return make.operation("negative", wide, number)
+            return b.fitting("negative", types.INT, number)
         case ast.Invert():
             b.unit.upcasts.used(number, "__invert__")
-            return make.arithmetic("-", make.number(-1), number, wide)
-    return make.operation("int", wide, number)
+            return make.arithmetic("-", make.number(-1), number)
+    return make.operation("int", types.INT, number)

@@ -69,7 +69,7 @@ def side(b: Builder, operand: Operand) -> Value:
     """Comparing with a large constant is harmless, so it need not fit in an int."""
     if isinstance(operand, Known) and type(operand.constant) is int:
         fits = ir.I32.low <= operand.constant <= ir.I32.high
-        return conversions.coerce(b, operand, types.I32 if fits else b.unit.float)
+        return conversions.coerce(b, operand, types.INT if fits else b.unit.float)
     return conversions.as_value(b, operand)
 
 

@@ -63,9 +63,8 @@ def fold(function: Callable[..., Any], *given: Operand, **keywords: Operand) -> 
         ) from None
     if isinstance(result, complex):
         raise no_complex()
-    is_wide = type(result) is int and any(types.is_wide(each.type) for each in known)
     is_pure = all_plain(*known) and any(each.is_pure for each in known) and is_immutable(result)
-    return Known(result, types.I32 if is_wide else None, is_pure)
+    return Known(result, None, is_pure)
 
 
 def operand_for(b: Builder, constant: object, declared: Type | None, name: str = "") -> Operand:
@@ -301,12 +300,10 @@ def _text(b: Builder, text: str, type: types.StrType) -> Value:
 
 def _out_of_range(number: int, type: types.IntType) -> Refused:
     shown = f"{number}" if number.bit_length() < 100 else "this number"
-    could_widen = type == types.INT and ir.I32.low <= number <= ir.I32.high
+    could_widen = ir.I32.low <= number <= ir.I32.high
     return Refused(
         f"{shown} is out of range for {type.name} ({type.bounds.low} to {type.bounds.high})",
-        "annotate the variable as u16 or i32, from retrobuild"
-        if could_widen
-        else "use one that fits",
+        "use int" if could_widen else "use one that fits, or a float",
     )
 
 

@@ -98,19 +98,7 @@ def as_value(b: Builder, operand: Operand) -> Value:
 
 
 def as_int(b: Builder, operand: Operand) -> Value:
-    """An index, a count or the like."""
-    return as_number(b, operand, types.INT)
-
-
-def saturated(count: Value) -> Value:
-    """A position or a count that may lie far outside a sequence, brought into an int's range."""
-    if make.bounds(count).within(ir.I16):
-        return make.convert(count, types.INT)
-    return make.operation("saturate", types.INT, count)
-
-
-def as_number(b: Builder, operand: Operand, type: types.IntType) -> Value:
-    """An operand of arithmetic, where a bool is simply 0 or 1. `type` limits constants only."""
+    """An index, a count or an operand of arithmetic, where a bool is simply 0 or 1."""
     operand = b.present(operand)
     found = type_of(b, operand)
     if isinstance(found, types.NumberType):
@@ -118,15 +106,19 @@ def as_number(b: Builder, operand: Operand, type: types.IntType) -> Value:
         b.require(
             is_int, "NOT AN INT", TypeError, "'float' object cannot be interpreted as an integer"
         )
-        return as_value(b, b.call(float_unit.float_whole, number))
+        return whole_part(b, number)
     if not types.is_number(found):
         raise mismatch(types.INT, found)
     if isinstance(operand, Known):
-        wide = types.is_wide(found)
         upcasts.overridden(operand.constant.__class__, int)
-        return constants.lift(b, int.__int__(operand.constant), found if wide else type)
+        return constants.lift(b, int.__int__(operand.constant), types.INT)
     value = as_value(b, operand)
     return value if isinstance(found, types.IntType) else make.convert(value, types.INT)
+
+
+def whole_part(b: Builder, number: Operand) -> Value:
+    """`int(number)`, of a float. A machine may give more than an int holds."""
+    return coerce(b, b.call(float_unit.float_whole, number), types.INT)
 
 
 def as_float(b: Builder, operand: Operand) -> Value:
@@ -140,7 +132,7 @@ def as_float(b: Builder, operand: Operand) -> Value:
     if all_plain(operand):
         return constants.lift(b, constants.fold(float, operand).constant, b.unit.float)
     if types.is_number(found):
-        return as_value(b, b.call(float_unit.float_of, as_number(b, operand, types.I32)))
+        return as_value(b, b.call(float_unit.float_of, as_int(b, operand)))
     value = as_value(b, operand)
     return make.unpack(value)[1] if isinstance(found, types.NumberType) else value
 
@@ -166,10 +158,10 @@ def coerce(b: Builder, operand: Operand, wanted: Type) -> Value:
         case types.OptionalType(), _:
             return _as_optional(b, operand, wanted)
         case types.IntType(), types.NumberType():
-            return coerce(b, as_number(b, operand, wanted), wanted)
+            return coerce(b, as_int(b, operand), wanted)
         case types.NumberType(), _ if types.is_numeric(found) and found != wanted:
             if types.is_number(found):  # It can no longer be traced to where it is shown.
-                b.unit.upcasts.used(operand := coerce(b, operand, types.I32), "__str__")
+                b.unit.upcasts.used(operand := coerce(b, operand, types.INT), "__str__")
             return tree.Pack(wanted, (make.truth(types.is_number(found)), as_float(b, operand)))
         case types.IntType(), _ if types.is_number(found):
             if not isinstance(found, types.IntType):
@@ -177,7 +169,9 @@ def coerce(b: Builder, operand: Operand, wanted: Type) -> Value:
                 operand = b.unit.upcasts.add(make.convert(operand, wanted), cls, b.span)
             was_checked = isinstance(found, types.IntType) and found.bounds.within(wanted.bounds)
             if not (was_checked or make.bounds(operand).within(wanted.bounds)):
-                b.promise(wanted.bounds)
+                if b.is_checked or not make.bounds(operand).within(ir.I32):
+                    return b.fitting("int", wanted, operand)
+                b.promise(wanted.bounds)  # A variable stays one, so tests of it still tell.
         case types.StrType(int(capacity)), types.StrType(own) if own is None or own > capacity:
             b.promise(ir.Int(0, capacity), "text")
         case TupleType(), TupleType() if _fits(found, wanted):
@@ -313,8 +307,6 @@ def choose(
 def _type_of_either(b: Builder, first: Operand, second: Operand, expected: Type | None) -> Type:
     """`expected` may be meant for an enclosing expression, so it counts only where it suits."""
     found = type_of(b, first), type_of(b, second)
-    if all(map(types.is_number, found)) and types.is_wide(types.without_none(expected)):
-        return types.I32  # A u16 is expected of a whole sum, but a term may well be negative.
     is_compound = isinstance(expected, ListType | TupleType | types.OptionalType)
     if expected and is_compound and not all(map(types.is_number, found)):
         return reduce(unification.widened, found, expected)

@@ -41,7 +41,7 @@ def by_kind(b: Builder, number: Value, then: Callable[[Value], Operand]) -> Oper
     flag, value = make.unpack(b.hold(number))
 
     def as_int() -> Operand:
-        return then(conversions.as_value(b, b.call(float_unit.float_whole, value)))
+        return then(conversions.whole_part(b, value))
 
     return conversions.choose(b, flag, as_int, partial(then, value))
 

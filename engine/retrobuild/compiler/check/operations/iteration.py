@@ -182,8 +182,13 @@ def over_range(b: Builder, *bounds: Operand) -> Iterator:
     numbers = [b.hold(conversions.as_int(b, each)) for each in bounds]
     if make.number_in(numbers[-1]) == 0:
         raise Refused("the step of a range cannot be 0")
-    is_wide = any(types.is_wide(each.type) for each in numbers)
-    return counted("range", types.I32 if is_wide else types.INT, *numbers)
+    return _checked(b, counted("range", types.INT, *numbers))
+
+
+def _checked(b: Builder, items: Iterator) -> Iterator:
+    """For one that does arithmetic of its own."""
+    assert isinstance(items.source, tree.Operation)
+    return replace(items, source=replace(items.source, is_checked=b.is_checked))
 
 
 def backwards(b: Builder, forwards: Iterator) -> Iterator:
@@ -216,7 +221,8 @@ def numbered(b: Builder, source: Operand, start: Value) -> Iterator:
     """`enumerate(source, start)`"""
     plain = as_iterator(b, source)
     type = replace(plain.type, item=_row([types.INT, plain.type.item]))
-    return Iterator(make.operation("enumerate", type, plain.source, start))
+    counting = Iterator(make.operation("enumerate", type, plain.source, start))
+    return counting if make.number_in(start) in (0, 1) else _checked(b, counting)
 
 
 def each(b: Builder, operand: Operand, consume: Callable[[Value], None]) -> None:

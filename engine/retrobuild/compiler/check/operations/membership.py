@@ -58,7 +58,7 @@ def contains(b: Builder, container: Operand, wanted: Operand) -> Value:
     match container:
         case Iterator(tree.Operation(_, "range", [start, stop, step])) if is_number:
             if make.number_in(step) == 1:
-                number = b.share(conversions.as_number(b, wanted, types.I32))
+                number = b.share(conversions.as_int(b, wanted))
                 return make.both(make.compare(">=", number, start), make.compare("<", number, stop))
         case Value(TupleType()):
             return _one_of(b, wanted, make.unpack(container))

@@ -194,10 +194,6 @@ def bind(b: Builder, name: str, operand: Operand) -> None:
     ):
         return
     place = place_of(b, name)
-    if scope and place.type is None and webs.written(name) != name:
-        first = _place(b, scope, webs.written(name)).type  # Its width was declared for them all.
-        if types.is_wide(first) and types.is_number(conversions.type_of(b, operand)):
-            inference.settle(place, cast(Type, first))
     try:
         value = conversions.store(b, place, operand)
     except Mismatch as refused:

@@ -32,9 +32,9 @@ def append(b: Builder, items: Value, item: Operand, /) -> None:
     b.change("append", items, conversions.as_new_item(b, item, sequences.list_type(items)))
 
 
-def total(b: Builder, source: Operand, type: types.IntType = types.INT) -> Value:
+def total(b: Builder, source: Operand) -> Value:
     numbers = iteration.mapped(b, source, lambda item: conversions.as_int(b, item))
-    return reduced(b, "sum", types.I32 if types.is_wide(numbers.type.item) else type, numbers)
+    return _taken(b, b.fitting("sum", types.INT, numbers.source), "sum")
 
 
 def test(b: Builder, operator: Literal["any", "all"], source: Operand) -> Value:
@@ -43,8 +43,11 @@ def test(b: Builder, operator: Literal["any", "all"], source: Operand) -> Value:
 
 
 def reduced(b: Builder, operator: Reduction, type: Type, items: Iterator) -> Value:
-    result = b.operation(operator, type, items.source)
-    return b.perform(result, operator) if walk.has_effects(result) else result
+    return _taken(b, b.operation(operator, type, items.source), operator)
+
+
+def _taken(b: Builder, result: Value, name: str) -> Value:
+    return b.perform(result, name) if walk.has_effects(result) else result
 
 
 def first(b: Builder, items: Iterator, default: Operand | None) -> Value:

@@ -55,7 +55,7 @@ def require_length(b: Builder, items: Value, count: int, or_more: bool = False) 
         is_few_enough = make.TRUE if or_more else make.compare("<=", size, wanted)
         message = f"too many values to unpack (expected {count})"
         b.require(is_few_enough, "BAD INDEX", ValueError, message)
-    elif b.unit.options.check_indices:
+    elif b.is_checked:
         b.require(make.compare(">=" if or_more else "==", size, wanted), "BAD INDEX")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from retrobuild.compiler import tree
+from retrobuild.compiler import ir, tree
 from retrobuild.compiler.check.core.operands import Value
 from retrobuild.compiler.library.alphabet import has_wide_codes
 from retrobuild.compiler.tree import make, types
@@ -23,8 +23,9 @@ def is_character(text: Value) -> bool:
 def code(character: Value) -> Value:
     match make.unconverted(character):
         case tree.Constant(value=str(constant)) if len(constant) == 1:
-            return tree.Constant(types.I32 if ord(constant) > 0x7FFF else types.INT, ord(constant))
-    return make.operation("ord", types.I32 if has_wide_codes() else types.INT, character)
+            return tree.Constant(types.INT, ord(constant))
+    codes = types.IntType("int", ir.CODE_POINT if has_wide_codes() else ir.LENGTH)
+    return make.convert(make.operation("ord", codes, character), types.INT)
 
 
 def find(text: Value, part: Value) -> Value:

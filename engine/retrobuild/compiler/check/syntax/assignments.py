@@ -174,11 +174,9 @@ def augmented(b: Builder, node: ast.AugAssign) -> None:
         return
     if isinstance(type, ListType) and type.kind == "Sequence":  # A list would change in place.
         raise mismatch(ListType(type.contents), type)
-    is_count = isinstance(node.op, ast.LShift | ast.RShift | ast.Pow)
-    hint = None if is_count else type
-    old, change = b.after([old], partial(b.required, node.value, hint))
+    old, change = b.after([old], partial(b.required, node.value, type))
     if not (isinstance(old, Value) and isinstance(type, ListType) and type.kind == "list"):
-        store(arithmetic.binary(b, node.op, old, change, type))
+        store(arithmetic.binary(b, node.op, old, change))
         return
     # A list changes in place, so that every name for it sees the change.
     items = b.keep(old)

@@ -47,8 +47,7 @@ from retrobuild.compiler.check.operations import (
 from retrobuild.compiler.check.refusals import Mismatch, Refused, about
 from retrobuild.compiler.check.syntax import functions, generators, idioms
 from retrobuild.compiler.check.syntax.functions import Routine
-from retrobuild.compiler.library import iterators, prelude
-from retrobuild.compiler.library import text as text_library
+from retrobuild.compiler.library import iterators
 from retrobuild.compiler.source import span_of
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import (
@@ -244,7 +243,7 @@ def _hints(b: Builder, callee: Operand, expected: Type | None) -> Mapping[int | 
             every: list[tuple[int | str, Type | None]] = [*enumerate(hints), *zip(names, hints)]
             return {which: hint for which, hint in every if hint}
         case Known(function):
-            return builtin.hints(b, function, expected)
+            return builtin.hints(function, expected)
     return {}
 
 
@@ -433,9 +432,6 @@ def _arguments(
         elif operand is None:
             with about(f"the default of {node.arg}", span_of(node, routine.outer.file)):
                 operand = _default(b, routine, node.arg, parameter.default)
-        elif parameter.annotation is int and _takes_counts(callee):
-            is_number = isinstance(operand, Value) and isinstance(operand.type, types.IntType)
-            operand = conversions.saturated(operand) if is_number else operand
         found[node.arg] = operand
     return found
 
@@ -446,11 +442,6 @@ def _default(b: Builder, routine: Routine, name: str, constant: object) -> Opera
     if place:
         conversions.store(b, place, operand)
     return operand
-
-
-def _takes_counts(function: object) -> bool:
-    """These ints are positions and counts, which Python lets be as large as they like."""
-    return getattr(function, "__module__", "") in (prelude.__name__, text_library.__name__)
 
 
 def _call_now(

@@ -51,7 +51,7 @@ def tuple_(b: Builder, nodes: Sequence[ast.expr], expected: Type | None) -> Oper
             return conversions.fitted(b, operand, hint) if is_number else operand
 
     items = b.in_order(partial(item, *pair) for pair in zip(nodes, hints))
-    if all_plain(*items) and not any(isinstance(i, Known) and types.is_wide(i.type) for i in items):
+    if all_plain(*items):
         return constants.fold(lambda *constants: constants, *items)
     row = make.pack(
         [

@@ -97,7 +97,7 @@ def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
         case ast.UnaryOp(ast.Not()):
             return truth_value(condition(b, node))
         case ast.UnaryOp():
-            return arithmetic.unary(b, node.op, b.required(node.operand, expected), expected)
+            return arithmetic.unary(b, node.op, b.required(node.operand))
         case ast.BoolOp():
             return _boolean(b, node.op, node.values, expected)
         case ast.Compare():
@@ -120,8 +120,7 @@ def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
             source = b.apply(Known(iter), [b.evaluate(node.generators[0].iter)])
             return b.apply(Closure(generators.of_expression(node), b.scope), [source])
         case ast.GeneratorExp():
-            wide = expected if types.is_wide(expected) else None
-            items = comprehensions.generator(b, node, displays.element_of(expected) or wide)
+            items = comprehensions.generator(b, node, displays.element_of(expected))
             return replace(items, origin=node)
         case ast.JoinedStr():
             return f_strings.f_string(b, node)
@@ -151,16 +150,15 @@ def _binary(b: Builder, node: ast.BinOp, expected: Type | None) -> Operand:
     match node:
         case ast.BinOp(ast.List([item]), ast.Mult(), count) if not isinstance(item, ast.Starred):
             return _repeated(b, item, count, sequences.new_type(b, expected))
+    expected = None if types.is_number(types.without_none(expected)) else expected
     left = b.required(node.left, expected)
     if isinstance(node.op, ast.Mod) and is_text(left):  # None may be shown, too.
         left, right = b.after([left], partial(evaluate, b, node.right))
         return arithmetic.binary(b, node.op, left, right)
-    inherited = left.type if isinstance(left, Value | Known) else None
-    if not (types.is_wide(inherited) or isinstance(inherited, ListType)):
-        inherited = expected
-    is_count = isinstance(node.op, ast.LShift | ast.RShift | ast.Pow)
-    left, right = b.after([left], partial(b.required, node.right, None if is_count else inherited))
-    return arithmetic.binary(b, node.op, left, right, expected)
+    own = left.type if isinstance(left, Value | Known) else None
+    hint = own if isinstance(own, ListType) else expected
+    left, right = b.after([left], partial(b.required, node.right, hint))
+    return arithmetic.binary(b, node.op, left, right)
 
 
 def _repeated(b: Builder, item: ast.expr, count: ast.expr, type: ListType) -> Value:
@@ -223,9 +221,8 @@ def _after_a_bool(
 def _chain(
     b: Builder, left: Operand, kinds: Sequence[ast.cmpop], others: Sequence[ast.expr]
 ) -> Value:
-    like = left.type if isinstance(left, Value) else None
-    is_hint = types.is_wide(like) or isinstance(like, ListType)
-    hint = like if is_hint and not isinstance(kinds[0], ast.In | ast.NotIn) else None
+    like = left.type if isinstance(left, Value) and isinstance(left.type, ListType) else None
+    hint = None if isinstance(kinds[0], ast.In | ast.NotIn) else like
     right_node = others[0]
     if isinstance(kinds[0], ast.In | ast.NotIn) and isinstance(right_node, ast.List | ast.Set):
         right_node = ast.copy_location(ast.Tuple(right_node.elts, ast.Load()), right_node)

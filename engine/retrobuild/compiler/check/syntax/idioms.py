@@ -26,7 +26,7 @@ from retrobuild.compiler.check.operations import (
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.check.syntax import comprehensions, f_strings
 from retrobuild.compiler.library import itertools, prelude
-from retrobuild.compiler.tree import make, types
+from retrobuild.compiler.tree import make
 from retrobuild.compiler.tree.types import RecordType, Type
 
 
@@ -48,7 +48,7 @@ def call(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> 
             return truth_value(b.condition(tested))
         case [ast.ListComp(element, clauses) as listed], [] if function is sum:
             generator = ast.copy_location(ast.GeneratorExp(element, clauses), listed)
-            items = b.evaluate(generator, expected if types.is_wide(expected) else None)
+            items = b.evaluate(generator)
             return b.apply(callee, [items], {}, expected)
         case [ast.ListComp(ast.Name()) as listed], [] if function is len:
             stream = comprehensions.generator(b, listed)

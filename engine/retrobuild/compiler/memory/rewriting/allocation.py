@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.ir.code import Code
 from retrobuild.compiler.memory.analysis.frames import Frames
@@ -17,7 +18,7 @@ from retrobuild.compiler.memory.plan.pools import Area, Collection, Pool
 from retrobuild.compiler.memory.rewriting.collector import Collector
 from retrobuild.compiler.memory.rewriting.elastic import Stretcher
 from retrobuild.compiler.memory.rewriting.heap import Tracer, add_slots
-from retrobuild.compiler.memory.rewriting.reading import Reader, exact, size_of
+from retrobuild.compiler.memory.rewriting.reading import Reader, size_of
 from retrobuild.compiler.memory.rewriting.rooting import RootList
 
 

@@ -6,11 +6,12 @@ there are such places, so one is always free.
 """
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.ir.code import Code
 from retrobuild.compiler.ir.rewriting import promised
 from retrobuild.compiler.memory.plan.pools import Area, Collection
-from retrobuild.compiler.memory.rewriting.reading import Reader, exact, item, size_of
+from retrobuild.compiler.memory.rewriting.reading import Reader, item, size_of
 from retrobuild.compiler.memory.rewriting.rooting import RootList
 
 

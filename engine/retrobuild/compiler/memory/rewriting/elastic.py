@@ -9,13 +9,14 @@ slot numbers, so only the table of starts has to know.
 from collections.abc import Iterator
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.ir.code import Code
 from retrobuild.compiler.ir.rewriting import promised
 from retrobuild.compiler.memory.checks import OUT_OF_MEMORY, fail_if
 from retrobuild.compiler.memory.plan.layout import PoolLists
 from retrobuild.compiler.memory.rewriting.heap import Tracer
-from retrobuild.compiler.memory.rewriting.reading import Reader, exact, item, size_of
+from retrobuild.compiler.memory.rewriting.reading import Reader, item, size_of
 
 _IDLE_ITEMS = ir.Constant(32)
 """So many may lie idle in any pool, besides one for every two that are in use."""

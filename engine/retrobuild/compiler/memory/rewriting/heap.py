@@ -11,6 +11,7 @@ from functools import reduce
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis import calls
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.ir.code import Code
 from retrobuild.compiler.ir.rewriting import promised
@@ -18,7 +19,7 @@ from retrobuild.compiler.memory.analysis.pointers import Sites, union
 from retrobuild.compiler.memory.checks import OUT_OF_MEMORY, fail_if
 from retrobuild.compiler.memory.plan.layout import PoolLists
 from retrobuild.compiler.memory.plan.pools import Area, Heap, Pool
-from retrobuild.compiler.memory.rewriting.reading import Reader, exact, item, size_of
+from retrobuild.compiler.memory.rewriting.reading import Reader, item, size_of
 from retrobuild.compiler.memory.rewriting.rooting import RootList
 
 _SPARE_ITEMS = 36

@@ -5,6 +5,7 @@ from typing import Any
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis import intervals
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.ir import make, walk
 from retrobuild.compiler.ir.rewriting import promised
@@ -16,12 +17,6 @@ from retrobuild.compiler.memory.analysis.pointers import (
 )
 from retrobuild.compiler.memory.plan.capacities import Capacities
 from retrobuild.compiler.memory.plan.layout import Layout, PoolLists
-
-
-def exact(symbol: ir.BinaryOperator, left: ir.Expression, right: ir.Expression) -> ir.Expression:
-    """Arithmetic whose type follows from its operands', since a big pool outgrows `int`."""
-    found = intervals.binary(symbol, intervals.of(left.type), intervals.of(right.type))
-    return make.binary(symbol, left, right, ir.Int(*found))
 
 
 def item(place: ir.ListVariable, index: ir.Expression) -> ir.Item:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.ir import make
 from retrobuild.compiler.ir.code import Code
 from retrobuild.compiler.memory.analysis.roots import Roots
 from retrobuild.compiler.memory.checks import OUT_OF_MEMORY, fail_if
 from retrobuild.compiler.memory.plan.pools import Pool
-from retrobuild.compiler.memory.rewriting.reading import Reader, exact, item, size_of
+from retrobuild.compiler.memory.rewriting.reading import Reader, item, size_of
 
 
 class RootList:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis.intervals import exact
 from retrobuild.compiler.diagnostics import Span
 from retrobuild.compiler.ir import make, walk
 from retrobuild.compiler.ir.rewriting import promised, substitute
@@ -11,7 +12,7 @@ from retrobuild.compiler.memory.analysis.pointers import Sites, values_of
 from retrobuild.compiler.memory.checks import LIST_FULL, OUT_OF_MEMORY, Checks, fail_if
 from retrobuild.compiler.memory.plan.capacities import Capacities, Family
 from retrobuild.compiler.memory.rewriting.allocation import Allocators
-from retrobuild.compiler.memory.rewriting.reading import FlatObject, Reader, exact, item
+from retrobuild.compiler.memory.rewriting.reading import FlatObject, Reader, item
 
 _LONGEST_UNROLLED = 6
 """More constants than this are copied into a pool from a table."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Final
 
-from retrobuild import i32, load_list, save_failed, save_list
+from retrobuild import load_list, save_failed, save_list
 from retrobuild.pc import (
     Event,
     Input,
@@ -54,7 +54,7 @@ def on_or_off(is_on: bool) -> str:
     return "On" if is_on else "Off"
 
 
-def counted(moves: i32) -> str:
+def counted(moves: int) -> str:
     return "1 move" if moves == 1 else f"{moves} moves"
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Annotated, Final
 
-from retrobuild import Capacity, i32, u8, u16
+from retrobuild import Capacity, i16, u8, u16
 from retrobuild.pc import close_file, draw_row, merge_plane, open_file
 
 from .palette import BLACK, COLORS, Color, Palette
@@ -81,14 +81,14 @@ class Loader:
     is_planar: bool = False
     width: u16 = 0
     height: u16 = 0
-    planes: int = 0
-    masking: int = 0
-    packing: int = 0
+    planes: u8 = 0
+    masking: u8 = 0
+    packing: u8 = 0
     amiga_mode: u16 = 0
     color_count: int = 0
     has_row_palettes: bool = False
-    body: i32 = 0
-    body_end: i32 = 0
+    body: int = 0
+    body_end: int = 0
 
     def load(self) -> Problem:
         if problem := self.read_form() or self.read_chunks() or self.check_header():
@@ -172,7 +172,7 @@ class Loader:
         if not self.color_count:
             last = (1 << self.planes) - 1 if self.is_planar else COLORS - 1
             for number in range(last + 1):
-                level: i32 = (number * 255 + last // 2) // last
+                level = (number * 255 + last // 2) // last
                 colors[number] = Color(level >> 2, level >> 2, level >> 2)
         elif self.planes == HALF_BRIGHT_PLANES and self.color_count <= HALF_BRIGHT_COLORS:
             # On an Amiga the sixth plane halves the brightness. Not every file says so.
@@ -181,9 +181,9 @@ class Loader:
 
     # The pixels
 
-    def draw_body(self, row_bytes: int) -> Problem:
-        width: int = self.width
-        height: int = self.height
+    def draw_body(self, row_bytes: i16) -> Problem:
+        width: i16 = self.width
+        height: i16 = self.height
         shown = min(width, WIDTH)
         x, cropped = (WIDTH - shown) // 2, (width - shown) // 2
         top = (HEIGHT - height) // 2 if height < HEIGHT else -((height - HEIGHT) // 2)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Annotated, Final, NamedTuple
 
-from retrobuild import Capacity
+from retrobuild import Capacity, i16
 from retrobuild.pc import (
     CHARACTER_WIDTH,
     Event,
@@ -55,7 +55,7 @@ def draw_panel(area: Area, title: str, footer: str, inks: Inks) -> None:
     write_centred(area.bottom - 14, footer, inks.light)
 
 
-def draw_notice(y: int, title: str, text: str, advice: str, inks: Inks) -> None:
+def draw_notice(y: i16, title: str, text: str, advice: str, inks: Inks) -> None:
     width = CHARACTER_WIDTH * max(len(title), len(text), len(advice)) + 4 * BORDER
     height = NOTICE_HEIGHT + (ROW_HEIGHT if advice else 0)
     draw_panel(Area((WIDTH - width) // 2, y, width, height), title, advice, inks)
@@ -66,12 +66,12 @@ def draw_notice(y: int, title: str, text: str, advice: str, inks: Inks) -> None:
 class Menu:
     inks: Inks
     items: Annotated[list[Item], Capacity(MOST_ITEMS)] = field(default_factory=list)
-    selected: int = 0
-    top: int = 0
+    selected: i16 = 0
+    top: i16 = 0
     """The first item in sight."""
 
     @property
-    def rows(self) -> int:
+    def rows(self) -> i16:
         return min(len(self.items), MOST_ROWS)
 
     @property
@@ -106,7 +106,7 @@ class Menu:
 
     # Drawing
 
-    def open(self, title: str, footer: str, selected: int) -> None:
+    def open(self, title: str, footer: str, selected: i16) -> None:
         self.selected = selected
         self.top = max(0, min(selected - self.rows // 2, len(self.items) - self.rows))
         for outside in self.area.surroundings():
@@ -123,7 +123,7 @@ class Menu:
         if self.scrolls:
             self.draw_bar()
 
-    def draw_item(self, index: int) -> None:
+    def draw_item(self, index: i16) -> None:
         area, inks = self.list_area, self.inks
         label, value = self.items[index]
         y = area.y + ROW_HEIGHT * (index - self.top)
@@ -158,7 +158,7 @@ class Menu:
         report_moves(False)
         return event
 
-    def point_at(self, x: int, y: int) -> None:
+    def point_at(self, x: i16, y: i16) -> None:
         index = self.top + (y - self.list_area.y) // ROW_HEIGHT
         if self.list_area.holds(x, y) and index != self.selected:
             self.select(index)
@@ -182,7 +182,7 @@ class Menu:
         self.select(self.item_for(event))
         return Answer.NOT_YET
 
-    def item_for(self, key: Event) -> int:
+    def item_for(self, key: Event) -> i16:
         count = len(self.items)
         match key.kind:
             case Input.UP:
@@ -203,7 +203,7 @@ class Menu:
                 return index
         return self.selected
 
-    def click(self, x: int, y: int) -> Answer:
+    def click(self, x: i16, y: i16) -> Answer:
         if self.list_area.holds(x, y):
             self.point_at(x, y)
             return Answer.CHOSEN
@@ -211,7 +211,7 @@ class Menu:
             self.click_bar(y)
         return Answer.NOT_YET if self.area.holds(x, y) else Answer.CLOSED
 
-    def click_bar(self, y: int) -> None:
+    def click_bar(self, y: i16) -> None:
         """An arrow scrolls by a row, and the track by a page."""
         bar, thumb = self.bar, self.thumb
         step = self.rows if bar.y + ARROW_HEIGHT <= y < bar.bottom - ARROW_HEIGHT else 1
@@ -222,7 +222,7 @@ class Menu:
         self.selected = max(self.top, min(self.selected, self.top + self.rows - 1))
         self.draw_list()
 
-    def select(self, index: int) -> None:
+    def select(self, index: i16) -> None:
         before, self.selected = self.selected, index
         if self.top <= index < self.top + self.rows:
             self.draw_item(before)

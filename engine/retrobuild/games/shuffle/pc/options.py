@@ -26,4 +26,4 @@ class Options:
         saved = load_list(SLOT)
         if NAME_AT <= len(saved) <= NAME_AT + LONGEST_NAME and saved[0] == VERSION:
             self.numbers, self.grid, self.scrolls = bool(saved[1]), bool(saved[2]), bool(saved[3])
-            self.picture = "".join(chr(code & 0xFF) for code in saved[NAME_AT:])
+            self.picture = "".join(chr(saved[at] & 0xFF) for at in range(NAME_AT, len(saved)))

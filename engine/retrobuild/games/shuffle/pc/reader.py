@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Final
 
-from retrobuild import i32, u8, u16
+from retrobuild import i16, u8, u16
 from retrobuild.pc import read_file, seek_file
 
-WINDOW_BYTES: Final = 8192
+WINDOW_BYTES: Final = 6144
 
 
 @dataclass
 class Reader:
     window: list[u8] = field(default_factory=lambda: [0] * WINDOW_BYTES)
-    start: i32 = 0
+    start: int = 0
     """Where in the file the window starts."""
     at: u16 = 0
     """Where in the window the next byte is."""
@@ -20,11 +20,11 @@ class Reader:
     has_failed: bool = False
 
     @property
-    def position(self) -> i32:
+    def position(self) -> int:
         return self.start + self.at
 
     @property
-    def ready(self) -> int:
+    def ready(self) -> u16:
         """How many bytes can be taken before the window has to slide."""
         return self.end - self.at
 
@@ -32,17 +32,17 @@ class Reader:
     def next(self) -> u8:
         return self.window[self.at]
 
-    def seek(self, position: i32) -> None:
+    def seek(self, position: int) -> None:
         if self.start <= position < self.start + self.end:
             self.at = position - self.start
         else:
             self.start, self.at, self.end = position, 0, 0
 
-    def has(self, count: int) -> bool:
+    def has(self, count: u16) -> bool:
         """Whether this many bytes follow. If so they are in the window, ready to be taken."""
         return self.ready >= count or self.slide_window() >= count
 
-    def slide_window(self) -> int:
+    def slide_window(self) -> i16:
         """Start the window at the next byte, and return how many it then holds."""
         self.start, self.at = self.position, 0
         seek_file(self.start)
@@ -60,15 +60,15 @@ class Reader:
         high: u16 = self.byte()
         return high << 8 | self.byte()
 
-    def long(self) -> i32:
+    def long(self) -> int:
         """Big-endian and signed, as in all IFF files."""
-        high: i32 = self.word()
+        high = self.word()
         return ((high ^ 0x8000) - 0x8000) * 0x10000 + self.word()
 
     def tag(self) -> str:
         return chr(self.byte()) + chr(self.byte()) + chr(self.byte()) + chr(self.byte())
 
-    def copy(self, count: int, row: list[u8], start: int) -> None:
+    def copy(self, count: u16, row: list[u8], start: u16) -> None:
         for index in range(count):
             row[start + index] = self.window[self.at + index]
         self.at += count

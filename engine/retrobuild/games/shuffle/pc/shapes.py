@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from retrobuild import i32
+from retrobuild import i16
 from retrobuild.pc import CHARACTER_WIDTH, Mode, Surface, clock, copy_from, draw_text, fill
 
 WIDTH: Final = Mode.VGA_256.width
@@ -11,27 +11,27 @@ ARRIVED: Final = 64
 
 
 class Area(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
+    x: i16
+    y: i16
+    width: i16
+    height: i16
 
     @property
-    def right(self) -> int:
+    def right(self) -> i16:
         return self.x + self.width
 
     @property
-    def bottom(self) -> int:
+    def bottom(self) -> i16:
         return self.y + self.height
 
-    def holds(self, x: int, y: int) -> bool:
+    def holds(self, x: i16, y: i16) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom
 
-    def inset(self, margin: int) -> "Area":
+    def inset(self, margin: i16) -> "Area":
         x, y, width, height = self
         return Area(x + margin, y + margin, width - 2 * margin, height - 2 * margin)
 
-    def uncovered(self, x: int, y: int) -> "Area":
+    def uncovered(self, x: i16, y: i16) -> "Area":
         """The part that this area leaves behind by going straight to x, y."""
         if y == self.y:
             width = min(abs(x - self.x), self.width)
@@ -39,10 +39,10 @@ class Area(NamedTuple):
         height = min(abs(y - self.y), self.height)
         return Area(x, self.y if y > self.y else self.bottom - height, self.width, height)
 
-    def paint(self, color: int) -> None:
+    def paint(self, color: i16) -> None:
         fill(self.x, self.y, self.width, self.height, color)
 
-    def bevel(self, lit: int, shaded: int) -> None:
+    def bevel(self, lit: i16, shaded: i16) -> None:
         """Draw the edges, as lit from the top left."""
         fill(self.x, self.y, self.width, 1, lit)
         fill(self.x, self.y, 1, self.height, lit)
@@ -53,7 +53,7 @@ class Area(NamedTuple):
         """Draw what `source` has in this same place."""
         self.copy_to(source, self.x, self.y)
 
-    def copy_to(self, source: Surface, x: int, y: int) -> None:
+    def copy_to(self, source: Surface, x: i16, y: i16) -> None:
         copy_from(source, self.x, self.y, self.width, self.height, x, y)
 
     def surroundings(self) -> list["Area"]:
@@ -69,19 +69,19 @@ class Area(NamedTuple):
 SCREEN: Final = Area(0, 0, WIDTH, HEIGHT)
 
 
-def centred(width: int, height: int) -> Area:
+def centred(width: i16, height: i16) -> Area:
     return Area((WIDTH - width) // 2, (HEIGHT - height) // 2, width, height)
 
 
-def write_centred(y: int, text: str, color: int) -> None:
+def write_centred(y: i16, text: str, color: i16) -> None:
     draw_text((WIDTH - CHARACTER_WIDTH * len(text)) // 2, y, text, color)
 
 
-def progress(start: i32, milliseconds: int) -> int:
+def progress(start: int, milliseconds: i16) -> i16:
     """How far a motion has come by now, from 0 to ARRIVED. It sets off briskly and lands softly."""
     left = ARRIVED - min(clock() - start, milliseconds) * ARRIVED // milliseconds
     return ARRIVED - left * left // ARRIVED
 
 
-def between(start: int, end: int, done: int) -> int:
+def between(start: i16, end: i16, done: i16) -> i16:
     return start + (end - start) * done // ARRIVED

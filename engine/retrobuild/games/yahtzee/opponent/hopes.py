@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from retrobuild import i32
+from retrobuild import i16
 
 from ..rules import Box
 from .hands import FIRST_FULL, GROWN, HANDS, hand_of
@@ -12,23 +12,22 @@ from .player import Plan
 def best_hope(plan: Plan, kept: Sequence[int]) -> tuple[Box, int]:
     """The box that adds most to the next roll's good outcomes, and their chance in percent."""
     start = hand_of(kept)
-    ways = [0] * HANDS
+    ways: list[i16] = [0] * HANDS
     ways[start] = 1
     for hand in range(start, FIRST_FULL):
         if ways[hand]:
             for entry in range(6 * hand, 6 * hand + 6):
                 ways[GROWN[entry]] += ways[hand]
 
-    all_ways = 0
-    good_ways = [0] * len(Box)
-    promise: list[i32] = [0] * len(Box)
+    all_ways: i16 = 0
+    good_ways: list[i16] = [0] * len(Box)
+    promise = [0] * len(Box)
     for hand in range(FIRST_FULL, HANDS):
         if ways[hand]:
             all_ways += ways[hand]
-            surplus: i32 = plan.one_roll[hand] - plan.one_roll[start]
+            surplus = plan.one_roll[hand] - plan.one_roll[start]
             if surplus >= 0:
                 good_ways[plan.boxes[hand] - 1] += ways[hand]
                 promise[plan.boxes[hand] - 1] += ways[hand] * (surplus + 1)
     best = promise.index(max(promise))
-    chances: i32 = good_ways[best]
-    return Box(best + 1), (100 * chances + all_ways // 2) // all_ways
+    return Box(best + 1), (100 * good_ways[best] + all_ways // 2) // all_ways

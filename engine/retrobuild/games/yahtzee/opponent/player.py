@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
+from retrobuild import i16
+
 from ..rules import DICE, FACES, UPPER_BONUS, UPPER_GOAL, YAHTZEE_BONUS, YAHTZEE_POINTS, Box, Card
 from .grid import YAHTZEE_SCORED, row_of
 from .hands import EMPTY, FIRST_FULL, FULL_HANDS, GROWN, HANDS, POINTS, grown, hand_of
@@ -22,16 +24,16 @@ def filled_between(card: Card, first: Box, last: Box) -> int:
     return sum(1 << (box - first) for box in range(first, last + 1) if not card.is_open(Box(box)))
 
 
-def average_over_rolls(values: list[int]) -> None:
+def average_over_rolls(values: list[i16]) -> None:
     """Given the full hands' values, value each smaller hand as if the other dice were rolled."""
     for hand in range(FIRST_FULL - 1, -1, -1):
-        total = 3
+        total: i16 = 3
         for entry in range(6 * hand, 6 * hand + 6):
             total += values[GROWN[entry]]
         values[hand] = total // 6
 
 
-def keep_best_parts(values: list[int]) -> None:
+def keep_best_parts(values: list[i16]) -> None:
     """Raise each hand to the value of the best part of it."""
     for hand in range(FIRST_FULL):
         value = values[hand]
@@ -45,12 +47,12 @@ def keep_best_parts(values: list[int]) -> None:
 class Plan:
     """Call `study` once a turn; the other methods then answer for that card."""
 
-    expected: int = 0
-    gains: list[int] = field(default_factory=lambda: [0] * (len(Box) * OUTCOMES))
+    expected: i16 = 0
+    gains: list[i16] = field(default_factory=lambda: [0] * (len(Box) * OUTCOMES))
     """For each open box, the value of each number of points that it can take."""
-    one_roll: list[int] = field(default_factory=lambda: [0] * HANDS)
+    one_roll: list[i16] = field(default_factory=lambda: [0] * HANDS)
     """The value of keeping each hand with one roll left; for a full hand, of scoring it."""
-    two_rolls: list[int] = field(default_factory=lambda: [0] * HANDS)
+    two_rolls: list[i16] = field(default_factory=lambda: [0] * HANDS)
     boxes: list[Box] = field(default_factory=lambda: [Box.ONES] * HANDS)
     """Where each full hand would be scored."""
 
@@ -93,7 +95,7 @@ class Plan:
         if box is Box.YAHTZEE:
             self.set_gain(box, YAHTZEE_POINTS, still_to_come(row, column + YAHTZEE_SCORED))
 
-    def set_gain(self, box: Box, points: int, later: int) -> None:
+    def set_gain(self, box: Box, points: int, later: i16) -> None:
         self.gains[OUTCOMES * (box - 1) + points] = POINT * points + later - self.expected
 
     def value_full_hands(self, card: Card) -> None:

@@ -9,7 +9,7 @@ import struct
 from pathlib import Path
 from typing import Final
 
-from retrobuild import i32
+from retrobuild import i16
 
 from .grid import COLUMNS, ROWS
 
@@ -24,8 +24,8 @@ COLUMN_FACTORS: Final = _WORDS[: COLUMNS * RANK]
 BIASES: Final = _WORDS[COLUMNS * RANK :]
 
 
-def still_to_come(row: int, column: int) -> int:
-    total: i32 = 0
+def still_to_come(row: int, column: int) -> i16:
+    total = 0
     for factor in range(RANK):
         total += (ROW_FACTORS[RANK * row + factor] - 128) * COLUMN_FACTORS[RANK * column + factor]
     return max(0, BIASES[column] + ((total + 128) >> 8))

@@ -39,9 +39,10 @@ class Builder:
         count: int,
         *arguments: Value,
         detail: Access | Native | str | None = None,
+        stop: str = "",
     ) -> tuple[Temp, ...]:
         results = tuple(Temp() for _ in range(count))
-        self.block.ops.append(Op(opcode, results, arguments, detail, self.span))
+        self.block.ops.append(Op(opcode, results, arguments, detail, self.span, stop))
         return results
 
     def compute(self, opcode: Opcode, *arguments: Value, detail: str | None = None) -> Value:

@@ -5,6 +5,7 @@ it, and its callers know just which registers it changes.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Final
 
 from retrobuild.compiler import ir
@@ -16,6 +17,7 @@ from retrobuild_targets.dos.codegen.lower.heap_texts import Slice
 from retrobuild_targets.dos.codegen.lower.scope import Scope
 from retrobuild_targets.dos.codegen.lower.texts import room_for
 from retrobuild_targets.dos.codegen.natives import Location, Native, native
+from retrobuild_targets.dos.codegen.stops import CALLER, is_library
 from retrobuild_targets.dos.codegen.storage import is_open
 from retrobuild_targets.dos.codegen.unit import word_count
 
@@ -52,8 +54,32 @@ def call(scope: Scope, statement: ir.Call) -> None:
         callee=name,
         reenters=name in scope.cycle,
     )
-    results = scope.builder.run(convention, *(word for word, place in zip(words, places) if place))
+    with _located(scope, callee):
+        results = scope.builder.run(convention, *(it for it, place in zip(words, places) if place))
     _receive(scope, statement.results, _as_returned(callee.results), results)
+
+
+@contextmanager
+def _located(scope: Scope, callee: ir.Function) -> Iterator[None]:
+    """Tell a function of the library which line it serves, and keep that across its own calls."""
+    builder, stops = scope.builder, scope.unit.stops
+    if callee.name in scope.cycle:
+        wants = stops.has_lines and is_library(callee.span)
+        changes = stops.has_lines and not is_library(callee.span)
+    else:
+        compiled = scope.unit.compiled[callee.name]
+        wants, changes = compiled.wants_location, compiled.changes_location
+    cell, kept = scope.places.scalar(CALLER), None
+    if is_library(builder.span):
+        scope.wants_location |= wants
+        kept = scope.places.load(cell) if changes else None
+    else:
+        scope.changes_location |= wants or changes
+        if wants:
+            scope.places.store(cell, stops.location(builder.span))
+    yield
+    if kept:
+        scope.places.store(cell, kept)
 
 
 def _as_returned(types: Sequence[ir.Type]) -> tuple[ir.Type, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
 from retrobuild.compiler import ir
-from retrobuild_targets.dos.codegen.lir import ZERO, Access, Block, Value, constant
+from retrobuild_targets.dos.codegen.lir import ZERO, Access, Value, constant
 from retrobuild_targets.dos.codegen.lower.ranges import bounds, fits
 from retrobuild_targets.dos.codegen.storage import is_wide, packed
 from retrobuild_targets.dos.codepage import ASCII_SIZE, shown_byte
@@ -12,6 +12,7 @@ from retrobuild_targets.dos.codepage import ASCII_SIZE, shown_byte
 if TYPE_CHECKING:
     from retrobuild_targets.dos.codegen.lower.scope import Scope
 
+_BAD_CHARACTER: Final = "BAD CHARACTER"
 _TABLE_ENTRY: Final = Access(1, "text")
 _ASCII: Final = ir.Int(0, ASCII_SIZE - 1)
 
@@ -44,23 +45,15 @@ def byte_for(scope: "Scope", code: ir.Expression) -> Value:
         return scope.numbers.word(code)
     if is_wide(bounds(code)):
         low, high = scope.wide.pair(code)
-        _require(scope, "e", high, ZERO)
+        scope.fail_if("ne", high, ZERO, _BAD_CHARACTER)
     else:
         low = scope.numbers.word(code)
     if not page.is_direct:
         codes = map(ord, page.characters[ASCII_SIZE:])
         table = _words(scope, (each if each <= ir.U16.high else 0 for each in codes))
         (low,) = builder.run(scope.unit.routines.call("find_code_point"), low, table)
-    _require(scope, "b", low, constant(len(page.characters)))
+    scope.fail_if("ae", low, constant(len(page.characters)), _BAD_CHARACTER)
     return low
-
-
-def _require(scope: "Scope", condition: str, left: Value, right: Value) -> None:
-    good, bad = Block(), Block()
-    scope.builder.branch(condition, left, right, good, bad)
-    scope.builder.start(bad)
-    scope.fail("BAD CHARACTER")
-    scope.builder.start(good)
 
 
 def _words(scope: "Scope", numbers: Iterable[int]) -> Value:

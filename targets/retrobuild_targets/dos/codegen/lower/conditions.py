@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis import safety
 from retrobuild.compiler.ir import make
 from retrobuild_targets.dos.codegen.lir import (
     MIRRORED,
@@ -51,6 +52,35 @@ class Conditions:
                 self.compare_pairs(SIGNED[symbol], pair(left), pair(right), yes, no)
             case _:
                 self.branch(ir.Compare("!=", condition, make.ZERO), yes, no)
+
+    def fail_if(self, condition: ir.Expression, reason: str) -> None:
+        """Where single tests will do, the block goes on, which suits the later passes."""
+        scope = self._scope
+        if test := self._single_test(condition):
+            scope.fail_if(*test, reason)
+        elif found := _wide_index(condition):
+            low = self._in_a_word(found[0], reason)
+            scope.fail_if("ae", low, scope.numbers.word(found[1]), reason)
+        elif isinstance(condition, ir.Logic) and condition.operator == "or":
+            self.fail_if(condition.left, reason)
+            self.fail_if(condition.right, reason)
+        else:
+            bad, good = Block(), Block()
+            self.branch(condition, bad, good)
+            self._builder.start(bad)
+            scope.fail(reason)
+            self._builder.start(good)
+
+    def _in_a_word(self, number: ir.Expression, reason: str) -> Value:
+        """Fail unless it is from 0 to 65,535."""
+        scope = self._scope
+        match number:
+            case ir.Binary("+", left, right) if fits(ir.U16, left, right):
+                words = scope.numbers.word(left), scope.numbers.word(right)
+                return self._builder.emit("add!", 1, *words, detail="b", stop=scope.stop(reason))[0]
+        low, high = scope.wide.pair(number)
+        scope.fail_if("ne", high, ZERO, reason)
+        return low
 
     def value(self, condition: ir.Expression) -> Value:
         builder = self._builder
@@ -111,7 +141,7 @@ class Conditions:
         # A variable limit has a range that may rest on the first test, unless it is a length.
         if isinstance(limit, ir.Constant) and ir.I16.low <= low <= limit.value:
             most: Value = constant(limit.value - low)
-        elif isinstance(limit, ir.Length) and low == 0:
+        elif low == 0 and _is_length(limit):
             most = self._scope.numbers.word(limit)
         else:
             return None
@@ -129,6 +159,9 @@ class Conditions:
     ) -> None:
         builder = self._builder
         level = Block()
+        if condition in ("e", "ne") and right == (ZERO, ZERO):
+            builder.branch(condition, builder.compute("or", *left), ZERO, yes, no)
+            return
         if condition in ("e", "ne"):
             builder.branch("e", left[1], right[1], level, no if condition == "e" else yes)
         elif condition in ("l", "ge") and right[0] == ZERO:
@@ -141,6 +174,28 @@ class Conditions:
             builder.branch(MIRRORED[strict], left[1], right[1], no, level)
         builder.start(level)
         builder.branch(UNSIGNED.get(condition, condition), left[0], right[0], yes, no)
+
+
+def _wide_index(failure: ir.Expression) -> tuple[ir.Expression, ir.Expression] | None:
+    """The `x` and the `limit` of `x < 0 or x >= limit`, if the limit takes only a word."""
+    match failure:
+        case ir.Logic("or", ir.Compare("<", x, ir.Constant(0)), ir.Compare(">=", same, limit)):
+            is_index = x == same
+        case ir.Compare(">=", x, limit):
+            is_index = bounds(x).low >= 0
+        case _:
+            return None
+    return (x, limit) if is_index and fits(ir.U16, limit) and not safety.can_trap(limit) else None
+
+
+def _is_length(number: ir.Expression) -> bool:
+    """Whether it is one that can be read anywhere, and is then never negative."""
+    match number:
+        case ir.Read(variable):
+            return make.bounds(make.read(variable)).low >= 0 and not variable.is_global
+        case ir.TextLength(ir.Read()) | ir.Length():
+            return True
+    return False
 
 
 def _with_constant_last(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from retrobuild.compiler import ir
 from retrobuild.compiler.ir import make
 from retrobuild_targets.dos.codegen import natives
-from retrobuild_targets.dos.codegen.lir import ZERO, Block, Value, constant
+from retrobuild_targets.dos.codegen.lir import ZERO, Value, constant
 from retrobuild_targets.dos.codegen.lower.ranges import bounds, fits
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def divide(scope: "Scope", number: ir.Binary, words: int) -> tuple[Value, ...]:
         return (scope.numbers.word(number),) if words == 1 else scope.wide.pair(number)
     may_be_zero = bounds(right).low <= 0 <= bounds(right).high
     # Interrupt 0 catches a zero for nothing, but only a test can tell the line.
-    if may_be_zero and scope.unit.options.check_indices:
+    if may_be_zero and scope.unit.stops.has_lines:
         right, may_be_zero = _checked(scope, right), False
     if fits(_NATURAL, left) and fits(ir.U16, right):
         answers = _unsigned(scope, left, right)
@@ -46,11 +46,8 @@ def divide(scope: "Scope", number: ir.Binary, words: int) -> tuple[Value, ...]:
 
 def _checked(scope: "Scope", divisor: ir.Expression) -> ir.Expression:
     divisor = scope.evaluated(divisor)
-    zero, other = Block(), Block()
-    scope.conditions.branch(make.compare("==", divisor, make.ZERO), zero, other)
-    scope.builder.start(zero)
-    scope.fail("ZeroDivisionError: DIVISION BY ZERO")
-    scope.builder.start(other)
+    is_zero = make.compare("==", divisor, make.ZERO)
+    scope.conditions.fail_if(is_zero, "ZeroDivisionError: DIVISION BY ZERO")
     return divisor
 
 

@@ -10,6 +10,7 @@ from retrobuild.compiler import ir
 from retrobuild.compiler.ir import make
 from retrobuild_targets.dos.codegen.lir import ZERO, Block, Opcode, Temp, Value, constant
 from retrobuild_targets.dos.codegen.lower import characters
+from retrobuild_targets.dos.codegen.lower.checks import checked
 from retrobuild_targets.dos.codegen.lower.division import divide
 from retrobuild_targets.dos.codegen.lower.ranges import bounds, fits, word_condition
 from retrobuild_targets.dos.codegen.storage import is_wide
@@ -41,6 +42,8 @@ class Numbers:
                 return scope.places.read(number, 1)[0]
             case ir.Binary():
                 return self._binary(number)
+            case ir.Checked():
+                return checked(scope, number)[0]
             case ir.Unary("-", operand):
                 return self._builder.compute("neg", self.word(operand))
             case ir.Unary("abs", operand):

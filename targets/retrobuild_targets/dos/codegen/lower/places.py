@@ -61,7 +61,7 @@ class Places:
         self._builder = scope.builder
         self._storage = scope.unit.storage
 
-    def _scalar(self, symbol: str) -> InMemory:
+    def scalar(self, symbol: str) -> InMemory:
         return InMemory(Access(2, symbol, is_scalar=True), ZERO, Immediate(0, symbol))
 
     def header(self, place: ir.ListVariable, offset: int) -> InMemory:
@@ -72,7 +72,7 @@ class Places:
     def length(self, place: ir.ListPlace) -> InMemory:
         if flat(place).grows:
             return self.header(flat(place), LENGTH)
-        return self._scalar(self._storage.length(flat(place)))
+        return self.scalar(self._storage.length(flat(place)))
 
     def count(self, place: ir.ListPlace) -> Value:
         if flat(place).fixed:
@@ -116,7 +116,7 @@ class Places:
 
     def global_cell(self, variable: ir.Variable) -> InMemory:
         """A number's first word, or a string's length."""
-        return self._scalar(self._storage.variable(variable))
+        return self.scalar(self._storage.variable(variable))
 
     def read(self, source: ir.Read | ir.Item, count: int) -> list[Value]:
         """Its first `count` words, which it must have."""

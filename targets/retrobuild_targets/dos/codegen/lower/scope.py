@@ -1,11 +1,8 @@
 """The state that the parts of one function's lowering share, and where its variables live."""
 
-from typing import Final
-
 from retrobuild.compiler import ir
-from retrobuild_targets.dos import runtime
 from retrobuild_targets.dos.assembler.instructions import AX, SP, Immediate, instruction
-from retrobuild_targets.dos.codegen.lir import Temp, Value, constant
+from retrobuild_targets.dos.codegen.lir import Temp, Value, constant, holds
 from retrobuild_targets.dos.codegen.lower.builder import Builder
 from retrobuild_targets.dos.codegen.lower.conditions import Conditions
 from retrobuild_targets.dos.codegen.lower.numbers import Numbers
@@ -13,11 +10,9 @@ from retrobuild_targets.dos.codegen.lower.places import Places
 from retrobuild_targets.dos.codegen.lower.texts import Texts
 from retrobuild_targets.dos.codegen.lower.wide import Wide
 from retrobuild_targets.dos.codegen.natives import native
+from retrobuild_targets.dos.codegen.stops import is_library
 from retrobuild_targets.dos.codegen.storage import even
 from retrobuild_targets.dos.codegen.unit import Frame, Unit, word_count
-
-_RUNTIME: Final = tuple(runtime.__path__)
-"""A line in there would tell a game's author nothing."""
 
 
 class Scope:
@@ -30,6 +25,8 @@ class Scope:
         """The functions that are recursive together with this one; empty if it is not."""
         self.frame = frame
         self.stack_bytes = 0
+        self.wants_location = self.changes_location = False
+        """As in `Compiled`."""
         self.temps: dict[ir.Variable, tuple[Temp, ...]] = {}
         self.builder = Builder(function.span)
         self.places = Places(self)
@@ -65,13 +62,19 @@ class Scope:
     def run(self, routine: str, *arguments: Value) -> tuple[Temp, ...]:
         return self.builder.run(self.unit.routines.call(routine), *arguments)
 
+    def stop(self, reason: str) -> str:
+        """A label at which the program stops, naming the current line."""
+        self.wants_location |= self.unit.stops.has_lines and is_library(self.builder.span)
+        return self.unit.stops.label(reason, self.builder.span)
+
+    def fail_if(self, condition: str, left: Value, right: Value, reason: str) -> None:
+        if holds(condition, left, right) is not False:
+            self.builder.emit("guard", 0, left, right, detail=condition, stop=self.stop(reason))
+
     def fail(self, reason: str | None) -> None:
         builder = self.builder
         if reason is None:
             builder.run(native((AX,), (), instruction("jmp", "exit_program")), constant(0))
-        elif self.unit.options.check_indices and not builder.span.file.startswith(_RUNTIME):
-            jump = instruction("jmp", self.unit.failure(reason, builder.span))
-            builder.run(native((AX,), (), jump), constant(builder.span.line))
         else:
-            builder.run(native((), (), instruction("jmp", self.unit.failure(reason, None))))
+            builder.run(native((), (), instruction("jmp", self.stop(reason))))
         builder.stop()

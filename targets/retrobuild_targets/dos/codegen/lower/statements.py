@@ -4,6 +4,7 @@ from itertools import islice
 from typing import Final
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.analysis import safety
 from retrobuild.compiler.expand import drops_last
 from retrobuild.compiler.ir import make, walk
 from retrobuild_targets.dos.codegen.lir import Block
@@ -50,6 +51,9 @@ class _Statements:
             case ir.SetItem(place, index, value):
                 owner = scope.texts if isinstance(value.type, ir.Text) else scope.places
                 owner.set_item(flat(place), index, value)
+            case ir.If(condition, (ir.Fail(str(reason)) as failure,), ()) if _is_plain(statement):
+                builder.span = failure.span
+                scope.conditions.fail_if(condition, reason)
             case ir.If():
                 self._if(statement)
             case ir.Call():
@@ -120,6 +124,11 @@ class _Statements:
             self.body(statement.body)
             branch(first, top, done)
         builder.start(done)
+
+
+def _is_plain(test: ir.If) -> bool:
+    """Whether its condition has no line of its own to fail at."""
+    return test.span.line == test.then[0].span.line or not safety.can_trap(test)
 
 
 def _first_test(condition: ir.Expression) -> tuple[ir.Expression, ir.Expression]:

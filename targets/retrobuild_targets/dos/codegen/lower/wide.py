@@ -7,6 +7,7 @@ from retrobuild.compiler.ir import make
 from retrobuild_targets.dos.codegen import natives
 from retrobuild_targets.dos.codegen.lir import ZERO, Opcode, Temp, Value, constant, number_in
 from retrobuild_targets.dos.codegen.lower import characters
+from retrobuild_targets.dos.codegen.lower.checks import checked
 from retrobuild_targets.dos.codegen.lower.division import divide
 from retrobuild_targets.dos.codegen.lower.numbers import MODULAR
 from retrobuild_targets.dos.codegen.lower.ranges import bounds, fits
@@ -38,6 +39,8 @@ class Wide:
                 return tuple(scope.places.read(number, 2))
             case ir.Binary():
                 return self._binary(number)
+            case ir.Checked():
+                return checked(scope, number)
             case ir.Unary("-", operand):
                 return self._builder.emit("sub32", 2, ZERO, ZERO, *self.pair(operand))
             case ir.Unary("abs"):

@@ -65,7 +65,7 @@ class Emitter:
         self._occupied = cache(lambda place: f"{allocation.occupied[place]:b}"[::-1])
         self._numbers = count(1)
 
-    def _new_label(self) -> str:
+    def new_label(self) -> str:
         return f"{self._name}.{next(self._numbers)}"
 
     def _holds_something(self, place: Location, point: int) -> bool:
@@ -82,7 +82,7 @@ class Emitter:
         self.lines.append(Instruction(mnemonic, operands, "", self._span))
 
     def emit(self, runs: list[Run]) -> None:
-        labels: dict[Block, str] = {run.block: self._new_label() for run in runs}
+        labels: dict[Block, str] = {run.block: self.new_label() for run in runs}
         for run in runs:
             self.lines.append(Label(labels[run.block]))
             for _ in run.ops:
@@ -112,7 +112,7 @@ class Emitter:
         elif op.native:
             self._native(position, op.native, operands)
         elif op.condition:
-            skip = self._new_label()
+            skip = self.new_label()
             self._emit("j" + OPPOSITE[op.condition], Immediate(0, skip))
             self._emit(op.mnemonic, *operands)
             self.lines.append(Label(skip))
@@ -187,7 +187,7 @@ class Emitter:
         self._add(moves)
         if ds:
             self._emit("pop", DS)
-        labels = {line.name: self._new_label() for line in native.body if isinstance(line, Label)}
+        labels = {line.name: self.new_label() for line in native.body if isinstance(line, Label)}
         actual: dict[Operand, Operand] = {
             Immediate(0, a): Immediate(0, b) for a, b in labels.items()
         }

@@ -146,9 +146,10 @@ def _shortened(line: Instruction, reader: str, done: list[Line]) -> list[Instruc
         return [Instruction("xor", (target, target), span=span)]
     if mnemonic == "cmp" and number == 0 and isinstance(target, Register):
         return [Instruction("test", (target, target), span=span)]
-    if mnemonic in ("add", "sub") and (not reader or reader in _ZERO_OR_SIGN):
+    if mnemonic in ("add", "sub") and (not reader or reader in (*_ZERO_OR_SIGN, "jo")):
         amount = signed_word(number if mnemonic == "add" else -number)
-        if abs(amount) == 1 or (abs(amount) == 2 and is_word_register and target is not SP):
+        can_repeat = is_word_register and target is not SP and reader != "jo"
+        if abs(amount) == 1 or (abs(amount) == 2 and can_repeat):
             return [Instruction("inc" if amount > 0 else "dec", (target,), span=span)] * abs(amount)
     if mnemonic == "add" and not reader:
         return _as_address(line, done)

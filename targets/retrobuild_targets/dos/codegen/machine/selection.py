@@ -1,5 +1,6 @@
 """Chooses two-address 8086 instructions for each operation, still in terms of temps."""
 
+from dataclasses import replace
 from typing import Final
 
 from retrobuild.compiler.diagnostics import Span
@@ -42,6 +43,12 @@ from retrobuild_targets.dos.codegen.natives import ANY_BYTE, ANY_WORD, Native
 
 _SIGN_TESTS: Final = {"l": "s", "ge": "ns"}
 _ZERO_TESTS: Final = {"a": "ne", "be": "e"}
+_UNCHECKED: Final[dict[Opcode, Opcode]] = {
+    "add!": "add",
+    "sub!": "sub",
+    "add32!": "add32",
+    "sub32!": "sub32",
+}
 
 
 def select(code: Code, span: Span) -> list[Run]:
@@ -110,10 +117,22 @@ class _Selector:
                 self._pick(op)
             case "add32" | "sub32" | "shl32" | "sar32":
                 self._wide(op)
+            case "guard":
+                self._stop_if(self._branch(op), op)
+            case "add!" | "sub!":
+                plain = replace(op, opcode=_UNCHECKED[op.opcode], detail=None)
+                self._binary(plain)
+                self._stop_if(str(op.detail), op)
+            case "add32!" | "sub32!":
+                self._wide(replace(op, opcode=_UNCHECKED[op.opcode]))
+                self._stop_if(str(op.detail), op)
             case "segment":
                 self._segment(op.arguments[0])
             case _:
                 assert op.opcode == "keep"
+
+    def _stop_if(self, condition: str, op: Op) -> None:
+        self._emit("j" + condition, Immediate(0, op.stop))
 
     # Operands
 

@@ -20,6 +20,7 @@ def hoist_invariants(code: Code) -> None:
 class _Hoister:
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
+        self._is_guarded = False
         self._hoisted: dict[object, Op] = {}
         self._aliases: dict[Value, Value] = {}
         self._changing = {result for op in loop.ops() for result in op.results}
@@ -38,6 +39,7 @@ class _Hoister:
 
     def _hoist(self, op: Op, block: Block) -> list[Op]:
         op.arguments = tuple(self._aliases.get(value, value) for value in op.arguments)
+        self._is_guarded |= bool(op.stop)
         if not self._is_invariant(op, block):
             if isinstance(op.detail, Native) and self._loop.is_innermost:
                 self._hoist_operand(op, op.detail)
@@ -64,7 +66,7 @@ class _Hoister:
         if op.detail.region in self._regions or (self._arrays_change and not op.detail.is_scalar):
             return False
         # Unguarded, an index could be anything, and a 286 faults on a word at offset FFFFh.
-        return op.detail.is_scalar or block is self._loop.blocks[0]
+        return op.detail.is_scalar or (block is self._loop.blocks[0] and not self._is_guarded)
 
     def _hoist_operand(self, op: Op, native: Native) -> None:
         """MUL and DIV cannot take a constant, so it is put in a register once."""

@@ -82,6 +82,8 @@ class _Numbering:
             op.arguments = tuple(map(self._best, op.arguments))
             if op.opcode == "branch":
                 self._branch(op, block)
+            elif op.opcode == "guard":
+                block.ops += self._guard(op)
             else:
                 block.ops += self._rewritten(op, block)
         return self._state
@@ -123,6 +125,15 @@ class _Numbering:
             block.ops.append(op)
         else:
             block.successors = (block.successors[not outcome],)
+
+    def _guard(self, op: Op) -> list[Op]:
+        """One that has been passed need not be repeated."""
+        _put_constant_last(op)
+        fact = op.detail, *map(self._number, op.arguments)
+        if fact in self._state or holds(str(op.detail), *op.arguments) is False:
+            return []
+        self._state[fact] = ZERO
+        return [op]
 
     def _rewritten(self, op: Op, block: Block) -> list[Op]:
         if op.opcode == "segment":
@@ -240,5 +251,5 @@ def _put_constant_last(op: Op) -> None:
     elif isinstance(left, Immediate) and not isinstance(right, Immediate):
         if op.opcode in COMMUTATIVE or op.opcode == "pick":
             op.arguments = right, left
-        elif op.opcode in ("branch", "set"):
+        elif op.opcode in ("branch", "guard", "set"):
             op.arguments, op.detail = (right, left), MIRRORED[str(op.detail)]

@@ -87,7 +87,7 @@ def float_nearest(number: float) -> float:
 @inline
 def float_whole(number: float) -> i32:
     whole, fits = float_truncate(number)
-    assert fits, "OverflowError: OVERFLOW"  # No handler may catch what Python would not raise.
+    assert fits, "OverflowError: OUT OF RANGE"  # No handler may catch what Python would not raise.
     return whole
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from math import factorial
 from typing import Final
 
+from retrobuild import i16
 from retrobuild_targets.dos.runtime.floats.wide import Wide
 
 _BITS: Final = 1232
@@ -11,7 +12,7 @@ _UNIT: Final = 1 << _BITS
 """The private numbers here are in fixed point, with this for 1."""
 
 
-def _arctangent(inverse: int, sign: int = -1) -> int:
+def _arctangent(inverse: i16, sign: i16 = -1) -> i16:
     """Of `1 / inverse`. With a sign of 1, it is the hyperbolic one."""
     total, power, term = 0, _UNIT // inverse, 0
     while power:
@@ -20,7 +21,7 @@ def _arctangent(inverse: int, sign: int = -1) -> int:
     return total
 
 
-def _wide(numerator: int, denominator: int = _UNIT) -> Wide:
+def _wide(numerator: i16, denominator: i16 = _UNIT) -> Wide:
     scaled = (numerator << 128) // denominator
     spare = scaled.bit_length() - 80
     words = [scaled >> spare + 16 * place & 0xFFFF for place in range(5)]

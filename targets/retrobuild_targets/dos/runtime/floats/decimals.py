@@ -8,7 +8,7 @@ to the `_point`.
 import math
 from typing import Annotated, Final
 
-from retrobuild import Capacity, i32, u8, u16
+from retrobuild import Capacity, i16, i32, u8, u16
 from retrobuild.api.directives import inline, intrinsic
 from retrobuild.compiler.library import float_text
 from retrobuild.compiler.library.float_operators import is_finite
@@ -32,7 +32,7 @@ _NO_BREAK_SPACE: Final = 255
 
 _figures: list[u8] = [0] * _MOST_FIGURES
 _count: u16 = 0
-_point: int = 0
+_point: i16 = 0
 
 
 @intrinsic()
@@ -52,7 +52,7 @@ def long_subtract(left: u8, right: u8, result: u8) -> None:
 
 
 @intrinsic()
-def long_compare(left: u8, right: u8) -> int:
+def long_compare(left: u8, right: u8) -> i16:
     """-1, 0 or 1"""
     raise NotImplementedError
 
@@ -64,7 +64,7 @@ def long_divide() -> u8:
 
 
 @intrinsic()
-def long_ratio(twos: int) -> float:
+def long_ratio(twos: i16) -> float:
     """The fraction, which is between 0 and 1, times this power of two."""
     raise NotImplementedError
 
@@ -74,7 +74,7 @@ def first_figures(figures: list[u8], count: u16) -> Annotated[str, Capacity(_MOS
     raise NotImplementedError
 
 
-def _scale(twos: int, fives: int) -> None:
+def _scale(twos: i16, fives: i16) -> None:
     for left in range(abs(twos), 0, -15):
         _multiply_or_divide(twos > 0, 1 << min(left, 15))
     for left in range(abs(fives), 0, -6):
@@ -87,7 +87,7 @@ def _multiply_or_divide(multiplies: bool, factor: u16) -> None:
     long_multiply(_REMAINDER if multiplies else _DIVISOR, factor, 0)
 
 
-def _make_proper(base: u16) -> int:
+def _make_proper(base: u16) -> i16:
     """Brings the fraction to just below 1, and gives the power of the base that it has lost."""
     power = 0
     while long_compare(_REMAINDER, _DIVISOR) < 0:
@@ -145,7 +145,7 @@ def _end_figures(goes_up: bool) -> None:
         _figures[0], _count, _point = _ZERO + 1, 1, _point + 1
 
 
-def _round(size: float, count: int, is_fixed: bool) -> None:
+def _round(size: float, count: i16, is_fixed: bool) -> None:
     global _count
     _count = 0
     if size == 0:
@@ -157,7 +157,7 @@ def _round(size: float, count: int, is_fixed: bool) -> None:
     _end_figures(wanted >= 0 and _is_nearer_above())
 
 
-def float_digits(size: float, count: int, is_fixed: bool) -> tuple[str, int]:
+def float_digits(size: float, count: i16, is_fixed: bool) -> tuple[str, int]:
     _round(size, count, is_fixed)
     return first_figures(_figures, _count), _point if _count else 1
 
@@ -209,7 +209,7 @@ def _nearest_double() -> float:
     return long_ratio(tens + 8 * _make_proper(256))
 
 
-def float_round(number: float, places: int) -> float:
+def float_round(number: float, places: i16) -> float:
     if not is_finite(number):
         return number
     _round(abs(number), places, True)
@@ -302,7 +302,7 @@ def _is_space(code: u8) -> bool:
     return code == ord(" ") or 9 <= code <= 13 or code == _NO_BREAK_SPACE and can_hold(code)
 
 
-def _matched(text: str, place: u16, word: str) -> int:
+def _matched(text: str, place: u16, word: str) -> i16:
     """How many letters of the word are there, in either case."""
     length = 0
     while _code_at(text, place + length) | _LOWER_CASE == _code_at(word, length):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from retrobuild import u16
+from retrobuild import i16, u16
 from retrobuild.api.directives import inline, intrinsic
 from retrobuild_targets.dos.intrinsics import signed
 from retrobuild_targets.dos.runtime.floats.arithmetic import float_divide, float_sqrt
@@ -33,7 +33,7 @@ def narrowed(number: Wide) -> float:
 
 
 @intrinsic()
-def wide_scaled(number: Wide, twos: int) -> Wide:
+def wide_scaled(number: Wide, twos: i16) -> Wide:
     raise NotImplementedError
 
 
@@ -65,7 +65,7 @@ def wide_quarter_turns(angle: Wide, two_over_pi: bytes) -> tuple[u16, Wide]:
 
 
 @inline
-def exponent_of(number: Wide) -> int:
+def exponent_of(number: Wide) -> i16:
     return signed(number.exponent)
 
 

@@ -8,7 +8,7 @@ pixels wide and a byte for each row.
 
 from typing import Final
 
-from retrobuild import i32, u8, u16
+from retrobuild import i16, i32, u8, u16
 from retrobuild.api.directives import inline, intrinsic
 from retrobuild.api.pc.bitmaps import HEADER_BYTES
 from retrobuild.api.pc.font import FIRST_CODE, LAST_CODE, strips
@@ -26,36 +26,36 @@ _LARGE_FONT: Final = strips(14)
 
 
 @intrinsic()
-def fill_rows(segment: u16, start: i32, count: int, rows: int, stride: int, byte: int) -> None:
+def fill_rows(segment: u16, start: i32, count: i16, rows: i16, stride: i16, byte: i16) -> None:
     raise NotImplementedError
 
 
 @intrinsic()
-def fill_planar_edge(start: i32, rows: int, mask: u8) -> None:
+def fill_planar_edge(start: i32, rows: i16, mask: u8) -> None:
     raise NotImplementedError
 
 
 @intrinsic()
-def fill_cga_edge(start: i32, rows: int, mask: u8, pattern: u8) -> None:
+def fill_cga_edge(start: i32, rows: i16, mask: u8, pattern: u8) -> None:
     raise NotImplementedError
 
 
 @intrinsic()
-def draw_planar_strip(bits: i32, rows: int, x: int, row_start: i32) -> None:
+def draw_planar_strip(bits: i32, rows: i16, x: i16, row_start: i32) -> None:
     raise NotImplementedError
 
 
 @intrinsic()
-def draw_cga_strip(bits: i32, rows: int, x: int, row_start: i32, color: int) -> None:
+def draw_cga_strip(bits: i32, rows: i16, x: i16, row_start: i32, color: i16) -> None:
     raise NotImplementedError
 
 
 @intrinsic()
-def draw_chunky_strip(bits: i32, rows: int, segment: u16, start: i32, color: int) -> None:
+def draw_chunky_strip(bits: i32, rows: i16, segment: u16, start: i32, color: i16) -> None:
     raise NotImplementedError
 
 
-def row_start(y: int) -> u16:
+def row_start(y: i16) -> u16:
     row: u16 = y & 0x1FF
     if mode() is Mode.CGA:
         return (row & 1) * _ODD_ROWS + (row >> 1) * _ROW_BYTES
@@ -67,7 +67,7 @@ def _is_planar() -> bool:
     return Mode.EGA <= mode() <= Mode.VGA
 
 
-def _begin(color: int) -> None:
+def _begin(color: i16) -> None:
     hide_pointer()
     if _is_planar():
         port_out_word(_CONTROLLER, (color & 15) * 256 + _COLOR_REGISTER)
@@ -83,7 +83,7 @@ def _end() -> None:
         port_out_word(_CONTROLLER, _ENABLE_REGISTER)
 
 
-def fill(x: int, y: int, width: int, height: int, color: int) -> None:
+def fill(x: i16, y: i16, width: i16, height: i16, color: i16) -> None:
     if not fits(x, y, width, height):
         return
     _begin(color)
@@ -99,7 +99,7 @@ def fill(x: int, y: int, width: int, height: int, color: int) -> None:
     _end()
 
 
-def _fill_bits(start: u16, x: int, width: int, rows: int, pattern: u8) -> None:
+def _fill_bits(start: u16, x: i16, width: i16, rows: i16, pattern: u8) -> None:
     """Fill the whole bytes, and then what is left of the byte on either side."""
     right = x + width
     first, end = (x + 7) >> 3, right >> 3
@@ -115,14 +115,14 @@ def _fill_bits(start: u16, x: int, width: int, rows: int, pattern: u8) -> None:
         _fill_edge(start + end, rows, right_mask, pattern)
 
 
-def _fill_edge(start: u16, rows: int, mask: u8, pattern: u8) -> None:
+def _fill_edge(start: u16, rows: i16, mask: u8, pattern: u8) -> None:
     if mode() is Mode.CGA:
         fill_cga_edge(start, rows, mask, pattern)
     else:
         fill_planar_edge(start, rows, mask)
 
 
-def draw_text(x: int, y: int, text: str, color: int) -> None:
+def draw_text(x: i16, y: i16, text: str, color: i16) -> None:
     rows = mode().character_height
     if not fits(x, y, min(len(text), 81) * CHARACTER_WIDTH, rows):
         return
@@ -139,12 +139,12 @@ def draw_text(x: int, y: int, text: str, color: int) -> None:
 
 
 @inline
-def draw_bitmap(x: int, y: int, shape: bytes, color: int) -> None:
+def draw_bitmap(x: i16, y: i16, shape: bytes, color: i16) -> None:
     bits = table_address(shape) + HEADER_BYTES
     _draw_strips(x, y, bitmap_width(shape), bitmap_height(shape), bits, color)
 
 
-def _draw_strips(x: int, y: int, width: int, rows: int, bits: u16, color: int) -> None:
+def _draw_strips(x: i16, y: i16, width: i16, rows: i16, bits: u16, color: i16) -> None:
     if not fits(x, y, width, rows):
         return
     start = row_start(y)
@@ -156,7 +156,7 @@ def _draw_strips(x: int, y: int, width: int, rows: int, bits: u16, color: int) -
 
 
 @inline
-def _draw_strip(bits: u16, rows: int, x: int, start: u16, color: int) -> None:
+def _draw_strip(bits: u16, rows: i16, x: i16, start: u16, color: i16) -> None:
     if mode() is Mode.CGA:
         draw_cga_strip(bits, rows, x, start, color)
     elif mode() is Mode.VGA_256:

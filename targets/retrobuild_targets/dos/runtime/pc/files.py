@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final
 
-from retrobuild import Capacity, i32, u8, u16
+from retrobuild import Capacity, i16, i32, u8, u16
 from retrobuild.api.directives import inline
 from retrobuild.api.pc.files import LONGEST_LISTING
 from retrobuild_targets.dos.intrinsics import (
@@ -41,7 +41,7 @@ def open_file(name: str, beside_program: bool = False) -> bool:
 
 
 @inline
-def read_file(buffer: list[u8]) -> int:
+def read_file(buffer: list[u8]) -> i16:
     return FAILED if _handle == FAILED else call(READ, _handle, len(buffer), address(buffer))
 
 

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from retrobuild import u8, u16
+from retrobuild import i16, u8, u16
 from retrobuild.api.directives import inline
 from retrobuild.pc import Adapter, Mode
 from retrobuild_targets.dos.intrinsics import Feature, declare, interrupt, port_in, port_out
@@ -49,7 +49,7 @@ def set_target(segment: u16) -> None:
 
 
 @inline
-def fits(x: int, y: int, width: int, height: int) -> bool:
+def fits(x: i16, y: i16, width: i16, height: i16) -> bool:
     return width > 0 and height > 0 and 0 <= x <= _width - width and 0 <= y <= _height - height
 
 
@@ -95,7 +95,7 @@ def set_mode(mode: Mode) -> None:
     watch_keyboard()
 
 
-def set_color(number: int, red: int, green: int, blue: int) -> None:
+def set_color(number: i16, red: i16, green: i16, blue: i16) -> None:
     if _mode is Mode.CGA:
         return
     if _adapter is Adapter.EGA:
@@ -110,11 +110,11 @@ def set_color(number: int, red: int, green: int, blue: int) -> None:
     port_out(_DAC_DATA, blue)
 
 
-def _ega_bits(level: int) -> u8:
+def _ega_bits(level: i16) -> u8:
     return _EGA_BITS[((level & 63) + 10) // 21]
 
 
-def _set_palette_entry(number: int, entry: u16) -> None:
+def _set_palette_entry(number: i16, entry: u16) -> None:
     interrupt(VIDEO, ax=0x1000, bx=entry * 256 + (number & 15))
 
 

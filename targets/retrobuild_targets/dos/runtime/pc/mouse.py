@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from retrobuild import i32, u16
+from retrobuild import i16, i32, u16
 from retrobuild.api.directives import inline, intrinsic
 from retrobuild.pc import Event, Input
 from retrobuild_targets.dos.intrinsics import interrupt, peek, peek_word, signed, unsigned
@@ -55,7 +55,7 @@ def take_click_word() -> u16:
     raise NotImplementedError
 
 
-def start_mouse(width: int, height: int) -> None:
+def start_mouse(width: i16, height: i16) -> None:
     """Call after each change of mode."""
     global _present, _scale, _may_double
     # DOS 2 leaves the vector null, and later versions point it at an IRET.
@@ -134,7 +134,7 @@ def next_click() -> Event:
     return Event(_left_press(x, y, tick) if is_left else Input.RIGHT_CLICK, "", x, y)
 
 
-def _left_press(x: int, y: int, tick: u16) -> Input:
+def _left_press(x: i16, y: i16, tick: u16) -> Input:
     global _click_x, _click_y, _click_tick, _may_double
     double = (
         _may_double

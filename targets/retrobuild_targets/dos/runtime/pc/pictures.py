@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from retrobuild import i32, u8, u16
+from retrobuild import i16, i32, u8, u16
 from retrobuild.api.directives import inline, intrinsic
 from retrobuild.pc import Mode, Surface
 from retrobuild_targets.dos.intrinsics import fill_words, interrupt
@@ -37,19 +37,19 @@ _PLANE_TABLES: Final[tuple[u8, ...]] = tuple(
 
 
 @intrinsic()
-def copy_rows_up(source: u16, start: i32, segment: u16, to: i32, width: int, rows: int) -> None:
+def copy_rows_up(source: u16, start: i32, segment: u16, to: i32, width: i16, rows: i16) -> None:
     """From the first pixel to the last."""
     raise NotImplementedError
 
 
 @intrinsic()
-def copy_rows_down(segment: u16, last: i32, to: i32, width: int, rows: int) -> None:
+def copy_rows_down(segment: u16, last: i32, to: i32, width: i16, rows: i16) -> None:
     """From the last pixel to the first, within one surface."""
     raise NotImplementedError
 
 
 @intrinsic()
-def copy_pixels(pixels: Sequence[u8], start: int, count: int, segment: u16, to: i32) -> None:
+def copy_pixels(pixels: Sequence[u8], start: i16, count: i16, segment: u16, to: i32) -> None:
     raise NotImplementedError
 
 
@@ -60,7 +60,7 @@ def fetch_pixels(pixels: list[u8], segment: u16, start: i32) -> None:
 
 @intrinsic("writes")
 def merge_bits(
-    pixels: list[u8], bits: Sequence[u8], count: int, value: int, tables: Sequence[u8]
+    pixels: list[u8], bits: Sequence[u8], count: i16, value: i16, tables: Sequence[u8]
 ) -> None:
     raise NotImplementedError
 
@@ -74,7 +74,7 @@ def _segment_of(surface: Surface) -> u16:
     return _segments[surface]
 
 
-def _prepare(x: int, y: int, width: int, height: int) -> bool:
+def _prepare(x: i16, y: i16, width: i16, height: i16) -> bool:
     hide_pointer()
     return mode() is Mode.VGA_256 and fits(x, y, width, height)
 
@@ -85,19 +85,19 @@ def draw_on(surface: Surface) -> None:
 
 
 @inline
-def draw_row(x: int, y: int, pixels: Sequence[u8], start: int, count: int) -> None:
+def draw_row(x: i16, y: i16, pixels: Sequence[u8], start: i16, count: i16) -> None:
     if _prepare(x, y, count, 1) and 0 <= start <= len(pixels) - count:
         copy_pixels(pixels, start, count, target(), row_start(y) + x)
 
 
 @inline
-def read_row(source: Surface, x: int, y: int, pixels: list[u8]) -> None:
+def read_row(source: Surface, x: i16, y: i16, pixels: list[u8]) -> None:
     if _prepare(x, y, len(pixels), 1):
         fetch_pixels(pixels, _segment_of(source), row_start(y) + x)
 
 
 def copy_from(
-    source: Surface, left: int, top: int, width: int, height: int, x: int, y: int
+    source: Surface, left: i16, top: i16, width: i16, height: i16, x: i16, y: i16
 ) -> None:
     if not (_prepare(x, y, width, height) and fits(left, top, width, height)):
         return
@@ -111,5 +111,5 @@ def copy_from(
 
 
 @inline
-def merge_plane(pixels: list[u8], bits: Sequence[u8], value: int) -> None:
+def merge_plane(pixels: list[u8], bits: Sequence[u8], value: i16) -> None:
     merge_bits(pixels, bits, min(len(bits), len(pixels) // 8), value, _PLANE_TABLES)

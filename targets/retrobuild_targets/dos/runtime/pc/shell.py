@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from retrobuild import u16
+from retrobuild import i16, u16
 from retrobuild.api.directives import intrinsic
 from retrobuild.pc import Shell
 from retrobuild_targets.dos.intrinsics import address, interrupt, peek, peek_word, psp_segment
@@ -18,7 +18,7 @@ from retrobuild_targets.dos.runtime.scenery import draw_scenery
 _VARIABLE: Final = b"COMSPEC="
 _OUT_OF_MEMORY: Final = 8
 
-_folder: list[int] = [0] * 34
+_folder: list[i16] = [0] * 34
 """Room for a backslash and the 64 bytes of a folder's path."""
 
 

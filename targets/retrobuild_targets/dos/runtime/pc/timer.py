@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from retrobuild import i32, u16
+from retrobuild import i16, i32, u16
 from retrobuild.api.directives import inline
 from retrobuild.api.pc.system import LOWEST_PITCH
 from retrobuild_targets.dos.intrinsics import divide_wide, port_in, port_out, unsigned
@@ -47,7 +47,7 @@ def release_timer() -> None:
         _counting = False
 
 
-def tone(hertz: int, milliseconds: int) -> None:
+def tone(hertz: i16, milliseconds: i16) -> None:
     end = clock() + milliseconds
     if hertz >= LOWEST_PITCH:
         period, _ = divide_wide(_COUNTS_A_SECOND >> 16, _COUNTS_A_SECOND & 0xFFFF, hertz)

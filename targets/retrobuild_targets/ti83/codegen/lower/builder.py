@@ -58,7 +58,7 @@ class Builder(ABC):
         self.wraps = wraps
         self.variables = variables
         self.span = program.functions[program.entry].span
-        self.in_series = False
+        self.in_series = self.is_finishing = False
         bodies = (function.statements for function in program.functions.values())
         intrinsics = [each for each in chain(*bodies) if isinstance(each, ir.Intrinsic)]
         self.intrinsics = {each.name for each in intrinsics}
@@ -151,6 +151,12 @@ class Builder(ABC):
 
     def empty(self, items: Expression) -> None:
         self.emit(tree.Store(algebra.dim(items), algebra.ZERO, fresh=True, span=self.span))
+
+    def fail(self, reason: str | None) -> None:
+        finish = self.program.functions[self.program.finish]
+        if finish.body and not self.is_finishing:
+            self.emit(tree.Call(finish.name, span=self.span))
+        self.emit(tree.Stop(reason, span=self.span))
 
     def command(self, name: str, *operands: Expression, changed: Variable | None = None) -> None:
         self.emit(tree.Command(name, operands, changed, span=self.span))

@@ -36,6 +36,8 @@ def number(builder: Builder, node: ir.Expression) -> Expression:
             return algebra.negate(builder.truth(operand))
         case ir.Binary():
             return arithmetic.binary(builder, node)
+        case ir.Checked():
+            return _checked(builder, node)
         case ir.Compare():
             return _compare(builder, node)
         case ir.Logic():
@@ -72,6 +74,23 @@ def truth(builder: Builder, node: ir.Expression) -> Expression:
         case ir.Logic():
             return algebra.truth(_logic(builder, node, exact=False))
     return algebra.truth(builder.number(node))
+
+
+def _checked(builder: Builder, node: ir.Checked) -> Expression:
+    value, found = builder.share(builder.number(node.value)), make.bounds(node.value)
+    low, high = node.limits.low, node.limits.high
+    if found.within(node.limits):
+        return value
+    if found.low >= low:
+        is_outside = algebra.compare(">", value, Number(high))
+    elif found.high <= high:
+        is_outside = algebra.compare("<", value, Number(low))
+    else:
+        sides = algebra.compare("<", value, Number(low)), algebra.compare(">", value, Number(high))
+        is_outside = algebra.logic(" or ", *sides)
+    with builder.when(is_outside):
+        builder.fail(ir.OVERFLOW)
+    return value
 
 
 def _compare(builder: Builder, node: ir.Compare) -> Expression:

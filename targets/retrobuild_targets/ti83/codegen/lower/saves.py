@@ -52,7 +52,7 @@ def read_slot(builder: Builder, slot: ir.TextConstant, values: ir.ListVariable) 
     """Force the list into range, seal that afresh, and see whether it is still the same list."""
     saved, items = _open(builder, slot), builder.place(values)
     found = apply("real(", saved)
-    in_range = apply("min(", Number(ir.I16.high), apply("max(", Number(ir.I16.low), found))
+    in_range = apply("min(", Number(ir.I32.high), apply("max(", Number(ir.I32.low), found))
     too_few, too_many = Number(_TRAILER), Number(values.capacity + _TRAILER + 1)
     fits = compare(">", dim(saved), too_few), compare("<", dim(saved), too_many)
     builder.empty(items)

@@ -31,6 +31,7 @@ class Lowering(Builder):
 
     def routine(self, function: ir.Function) -> tree.Routine:
         self.span = function.span
+        self.is_finishing = function.name == self.program.finish
         parameters = tuple(map(self.place, function.parameters))
         results = tuple(self.variable(function.name, type) for type in function.results)
         with self.capture() as body:
@@ -129,7 +130,7 @@ class _Body:
                     builder.store(result, builder.value(value))
                 builder.emit(tree.Leave(self._function.name, span=span))
             case ir.Fail(reason):
-                self._fail(reason)
+                builder.fail(reason)
             case ir.If():
                 self._if(statement)
             case ir.While():
@@ -142,13 +143,6 @@ class _Body:
                 builder.emit(tree.Leave(label, span=span))
             case _:
                 raise AssertionError(f"not flat IR: {statement}")
-
-    def _fail(self, reason: str | None) -> None:
-        builder = self._builder
-        finish = builder.program.functions[builder.program.finish]
-        if finish.body and finish is not self._function:
-            builder.emit(tree.Call(finish.name, span=builder.span))
-        builder.emit(tree.Stop(reason, span=builder.span))
 
     def _if(self, statement: ir.If) -> None:
         builder = self._builder
