@@ -34,7 +34,7 @@ def owners(function: ir.Function, storage: DataSegment) -> set[ir.Variable]:
                     pending.append(statement.variable)
     found: set[ir.Variable] = set()
     for variable in pending:
-        if variable not in found:
+        if variable not in found and not variable.is_global:
             found.add(variable)
             pending += borrowers[variable]
     return found
