@@ -114,8 +114,11 @@ class _Writer:
     def source(self):
         chance = self._chance
         steps = [self._filled(chance.choice(self._own), 1) for _ in range(2)]
-        if chance.random() < 0.5:  # So that the optimiser cannot know every value.
-            steps = ["for turn in range(3):", *(textwrap.indent(it, "    ") for it in steps)]
+        # In a loop the optimiser cannot know every value, and a function must use the globals.
+        frame = chance.choice(
+            ["{}", "for turn in range(3):\n{}", "def play():\n{}\nplay()\nplay()"]
+        )
+        steps = [frame.format(textwrap.indent("\n".join(steps), "    " * (frame != "{}")))]
         self._define_names_in("\n".join(steps))
         for name in list(self._written["var"]):
             steps += [f"print({it})" for it in self._definitions.get(f"show {name}", [name]) if it]
