@@ -1,25 +1,28 @@
 """Numbers that outlast the program: a named list on the calculator, a file under DOS."""
 
 import zlib
-from typing import Final
+from typing import Any, Final, TypeVar, cast, overload
 
 from retrobuild.api.context import machine
 from retrobuild.api.directives import inline, primitive
 
+Number = TypeVar("Number", bound=float)
+
 LONGEST_SAVE: Final = 200
+LONGEST_FLOAT_SAVE: Final = 99
 _DIGITS: Final = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
 @primitive
-def save_list(name: str, values: list[int]) -> None:
-    """Keep up to 200 numbers under a name, which must be a constant. Each game has its own."""
+def save_list(name: str, values: list[Any]) -> None:
+    """Keep up to 200 ints or 99 floats under a name, which must be a constant."""
     machine().save_list(name, values)
 
 
 @primitive
 def load_list(name: str) -> list[int]:
     """What `save_list` last kept under this name; empty if that is missing or damaged."""
-    return machine().load_list(name)
+    return cast(list[int], machine().load_list(name))  # Any floats come back as floats.
 
 
 @primitive
@@ -29,13 +32,17 @@ def save_failed() -> bool:
 
 
 @inline
-def save(name: str, value: int) -> None:
+def save(name: str, value: Number) -> None:
     """Keep one number under a name, which must be a constant."""
     save_list(name, [value])
 
 
+@overload
+def load(name: str, default: int = 0) -> int: ...
+@overload
+def load(name: str, default: float) -> float: ...
 @inline
-def load(name: str, default: int = 0) -> int:
+def load(name: str, default: Any = 0) -> Any:
     """What `save` last kept under this name, or `default` if that is missing or damaged."""
     values = load_list(name)
     return values[0] if len(values) == 1 else default

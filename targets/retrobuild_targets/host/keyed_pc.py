@@ -19,7 +19,7 @@ class KeyedPc(ScriptedPc):
         self,
         keyboard: Keyboard,
         seed: int | None,
-        saves: dict[str, list[int]],
+        saves: dict[str, list[float]],
         arguments: Sequence[str],
         files: Mapping[str, bytes],
         machine: str,

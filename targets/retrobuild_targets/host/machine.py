@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from retrobuild import HEIGHT, WIDTH, Key
-from retrobuild.api.saving import LONGEST_SAVE
+from retrobuild.api.saving import LONGEST_FLOAT_SAVE, LONGEST_SAVE
 from retrobuild_targets.common.keyscript import LONGEST_INPUT, TypedLine
 from retrobuild_targets.common.reference import KeyUse, Reader
 from retrobuild_targets.common.trace import Output
@@ -22,7 +22,7 @@ class HostMachine:
         self,
         keyboard: Keyboard,
         seed: int | None,
-        saves: dict[str, list[int]],
+        saves: dict[str, list[float]],
         arguments: Sequence[str] = (),
         longest_input: int = LONGEST_INPUT,
         wrap: bool = False,
@@ -115,17 +115,19 @@ class HostMachine:
             raise Fault(f"a seed is a number from 0 up, not {number}")
         self.generator.seed(number)
 
-    def save_list(self, name: str, values: list[int]) -> None:
-        if len(values) > LONGEST_SAVE:
-            raise Fault(f"a save holds at most {LONGEST_SAVE} numbers, not {len(values)}")
+    def save_list(self, name: str, values: list[float]) -> None:
+        has_floats = any(isinstance(value, float) for value in values)
+        most, what = (LONGEST_FLOAT_SAVE, "with floats ") if has_floats else (LONGEST_SAVE, "")
+        if len(values) > most:
+            raise Fault(f"a save {what}holds at most {most} numbers, not {len(values)}")
         self._save_failed = self.write_protected
         if not self.write_protected:
-            self._saves[name] = [int(value) for value in values]
+            self._saves[name] = [it if isinstance(it, float) else int(it) for it in values]
 
     def save_failed(self) -> bool:
         return self._save_failed
 
-    def load_list(self, name: str) -> list[int]:
+    def load_list(self, name: str) -> list[float]:
         return list(self._saves.get(name, ()))
 
     def _wait_for_enter(self) -> None:

@@ -6,9 +6,11 @@ from pathlib import Path
 from retrobuild.errors import UserError
 from retrobuild_targets.common.files import read_text, write_files
 
-_HEADER = (("kind", "retrobuild host saves"), ("format", 1))
+_KIND = "retrobuild host saves"
+_FORMATS = 1, 2
+"""The second may hold floats, and is written only if it does."""
 
-Saves = dict[str, list[int]]
+Saves = dict[str, list[float]]
 
 
 def read_saves(path: Path) -> dict[str, Saves]:
@@ -17,15 +19,27 @@ def read_saves(path: Path) -> dict[str, Saves]:
         return {}
     try:
         content = json.loads(read_text(path))
-        if any(content[key] != value for key, value in _HEADER):
+        if content["kind"] != _KIND or content["format"] not in _FORMATS:
             raise ValueError
+        has_floats = content["format"] > 1
         return {
-            game: {name: [int(value) for value in values] for name, values in saves.items()}
+            game: {
+                name: [it if isinstance(it, float) and has_floats else int(it) for it in values]
+                for name, values in saves.items()
+            }
             for game, saves in content["games"].items()
         }
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-        raise UserError(f"{path} is not a state file of the host target, in format 1") from None
+        raise UserError(
+            f"{path} is not a state file of the host target, in format 1 or 2"
+        ) from None
 
 
 def write_saves(path: Path, games: dict[str, Saves]) -> None:
-    write_files({path: json.dumps(dict(_HEADER, games=games)).encode() + b"\n"})
+    values = (it for saves in games.values() for each in saves.values() for it in each)
+    content = {
+        "kind": _KIND,
+        "format": _FORMATS[any(isinstance(it, float) for it in values)],
+        "games": games,
+    }
+    write_files({path: json.dumps(content).encode() + b"\n"})

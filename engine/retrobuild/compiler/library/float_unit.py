@@ -175,6 +175,20 @@ def print_float(number: float) -> None:
     raise NotImplementedError
 
 
+# Saves
+
+
+@primitive
+def float_packed(number: float) -> tuple[int, int]:
+    """All of it, in two ints."""
+    raise NotImplementedError
+
+
+@primitive
+def float_unpacked(first: int, second: int) -> float:
+    raise NotImplementedError
+
+
 # Functions
 
 

@@ -26,6 +26,11 @@ def may_be_float(number: object) -> bool:
     raise NotImplementedError
 
 
+def holds_floats(save: str, values: object) -> bool:
+    """Whether any line saves a float under this name. The values, if given, are about to be."""
+    raise NotImplementedError
+
+
 def words_of(number: float) -> tuple[u16, u16, u16, u16]:
     """On a machine with doubles: the bits, lowest word first."""
     raise NotImplementedError

@@ -59,7 +59,7 @@ def _stamp(name: str) -> int:
 
 
 @inline
-def save_list(name: str, values: list[int]) -> None:
+def write_save(name: str, values: list[int]) -> None:
     assert len(values) <= LONGEST_SAVE, "too much to save"
     _words[_VERSION], _words[_COUNT] = 1, len(values)
     for place, value in enumerate(values):
@@ -71,7 +71,7 @@ def save_list(name: str, values: list[int]) -> None:
 
 
 @inline
-def load_list(name: str) -> list[int]:
+def read_save(name: str) -> list[int]:
     # A save that had to move may still be in its usual slot, where the stamp tells whose it is.
     if _has_moved(name) and _is_missing(_file_name(name), _draft_name(name), _stamp(name)):
         count = _fetch(_file_name(name, True), _draft_name(name, True), _stamp(name))

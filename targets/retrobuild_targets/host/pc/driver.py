@@ -21,7 +21,7 @@ def drive(
     machine: str = "vga",
     mouse: bool = True,
     seed: int | None = None,
-    saves: dict[str, list[int]] | None = None,
+    saves: dict[str, list[float]] | None = None,
     program: ir.Program | None = None,
     write_protected: bool = False,
     limit: int = 100_000_000,

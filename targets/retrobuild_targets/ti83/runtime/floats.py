@@ -48,6 +48,19 @@ def float_round(number: float, places: int) -> float:
     return divide_safely(float_nearest(number * scale), scale)
 
 
+def float_packed(number: float) -> tuple[int, int]:
+    """Its first six digits with its exponent, and then the rest. Scaling by ten loses nothing."""
+    exponent = magnitude(abs(number)) if number else 0
+    scaled = divide_safely(number, ten_to(exponent)) * 1e5
+    whole = int(scaled)
+    return 200 * whole + exponent + 99, int((scaled - whole) * 1e9)
+
+
+def float_unpacked(first: int, second: int) -> float:
+    whole, exponent = divmod(first, 200)
+    return (whole + second / 1e9) / 1e5 * ten_to(exponent - 99)
+
+
 def float_log2(number: float) -> float:
     """Exact for a power of two, as Python's is."""
     rough = divide_safely(float_log(number), float_log(2))

@@ -18,12 +18,12 @@ def _slot(name: str) -> str:
 
 
 @inline
-def save_list(name: str, values: list[int]) -> None:
+def write_save(name: str, values: list[int]) -> None:
     machine.write_slot(_slot(name), values)
 
 
 @inline
-def load_list(name: str) -> list[int]:
+def read_save(name: str) -> list[int]:
     values: Annotated[list[int], Capacity(LONGEST_SAVE)] = []
     machine.read_slot(_slot(name), values)
     return values

@@ -98,6 +98,15 @@ def _hashable(b: Builder, expected: Type | None, key: Operand) -> Operand:
     return NOTHING
 
 
+def _holds_floats(b: Builder, expected: Type | None, save: Operand, values: Operand) -> Operand:
+    fact = "saves floats", getattr(save, "constant", None)
+    if any(map(types.is_real, unification.parts(conversions.type_of(b, values)))):
+        b.unit.inference.learn(fact)
+    elif isinstance(values, Value) and isinstance(values.type, ListType):
+        inference.peek(values.type.contents)
+    return Known(b.unit.inference.knows(fact))
+
+
 # A dict that is a record
 
 
@@ -279,6 +288,7 @@ COMPILERS: dict[Any, Callable[..., Operand]] = {
     ),
     internals.is_constant: lambda b, expected, value: Known(isinstance(value, Known)),
     internals.entries: lambda b, expected, container: containers.entries(_value(b, container)),
+    internals.holds_floats: _holds_floats,
     internals.hashable: _hashable,
     internals.viewed: _viewed,
     internals.like: _like,

@@ -113,6 +113,9 @@ class Scope:
     """For a closure that was made during the build, what it closes over."""
     aliases: dict[ast.AST, str] = field(default_factory=dict)
     """Where one name stands for several variables, which is meant."""
+    unsure_reads: Mapping[ast.AST, str] = field(default_factory=dict)
+    has_value: dict[str, tree.Variable] = field(default_factory=dict)
+    """In a checked build, a flag for each name that one of those reads might find unassigned."""
     syntax: ast.AST | None = None
     """The function whose scope it is."""
 

@@ -11,6 +11,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import retrobuild
+from retrobuild.api.directives import directive_of
 from retrobuild.compiler.check.definitions import annotations, sources
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.diagnostics import Span
@@ -29,6 +30,7 @@ _REWRITTEN = (
     "string",
     "textwrap",
 )
+_SHARED_RUNTIME = ("retrobuild.compiler.library.saves",)
 _ENGINE = f"{Path(retrobuild.__file__).parent}{os.sep}"
 
 
@@ -107,9 +109,13 @@ class Modules:
         return not self.is_own(file) and file.startswith(_ENGINE)
 
     def runtime(self, name: str) -> FunctionType:
-        for module in self.target.runtime:
+        for module in (*self.target.runtime, *_SHARED_RUNTIME):
             function = getattr(import_module(module), name, None)
-            if isinstance(function, FunctionType) and function.__module__ == module:
+            if (
+                isinstance(function, FunctionType)
+                and function.__module__ == module
+                and directive_of(function) != "primitive"
+            ):
                 return function
         raise Refused(
             f"{name} is not available on {self.target.description}",

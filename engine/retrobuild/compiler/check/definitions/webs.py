@@ -7,6 +7,7 @@ import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from retrobuild.compiler.check.definitions import sources
 
@@ -76,6 +77,19 @@ def _words_from_outside(function: sources.Definition | ast.GeneratorExp) -> set[
     return _words(attributes) | sources.free_names(function)
 
 
+@lru_cache(maxsize=1024)
+def unsure_reads(body: tuple[ast.stmt, ...], names: frozenset[str]) -> dict[ast.AST, str]:
+    """The uses of these names that some path reaches before any assignment."""
+    unsure, used = set(names), set[str]()
+    for statement in body:  # Most names are settled by a glance, which saves following them.
+        is_plain = isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value
+        used |= sources.read_names(statement) if is_plain else sources.mentioned_names(statement)
+        unsure -= sources.assigned_names([statement]).keys() - used if is_plain else set()
+    walk = _Walk(unsure, set())
+    walk.block(body, {name: frozenset([name]) for name in unsure})
+    return walk.from_entry
+
+
 def _merged(*states: Reaching) -> Reaching:
     live = [state for state in states if state]
     return {name: frozenset().union(*(it[name] for it in live)) for name in live[0]} if live else {}
@@ -85,6 +99,7 @@ class _Walk:
     def __init__(self, names: set[str], shared: set[str]) -> None:
         self.names, self._shared = names, shared
         self.name_of: dict[ast.AST, str] = {}
+        self.from_entry: dict[ast.AST, str] = {}
         self._parent: dict[Node, Node] = {}
         self._breaks: list[list[Reaching]] = []
         self._continues: list[list[Reaching]] = []
@@ -99,6 +114,11 @@ class _Walk:
     def _join(self, node: Node, others: Iterable[Node]) -> None:
         for other in others:
             self._parent[self.find(other)] = self.find(node)
+
+    def _use(self, node: ast.AST, name: str, state: Reaching) -> None:
+        self._join(node, state[name])
+        if name in state[name]:
+            self.from_entry[node] = name
 
     def escape(self, state: Reaching) -> None:
         for name in self._shared if state else ():
@@ -132,7 +152,7 @@ class _Walk:
             case ast.AnnAssign(target, _, value):
                 return self._visit_all([value, target], state) if value else state
             case ast.AugAssign(ast.Name(name) as target, _, value) if name in self.names:
-                self._join(target, state[name])
+                self._use(target, name, state)
                 return self._visit_all([value, target], state)
             case ast.Break() | ast.Continue():
                 (self._breaks if isinstance(node, ast.Break) else self._continues)[-1].append(state)
@@ -186,7 +206,7 @@ class _Walk:
         match node:
             case ast.Name(name, ast.Load()) if name in state:
                 self.name_of[node] = name
-                self._join(node, state[name])
+                self._use(node, name, state)
             case ast.Name(name, ast.Store()):
                 return self._assign(node, name, state)
             case ast.NamedExpr(target, value):

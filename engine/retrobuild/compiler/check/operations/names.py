@@ -56,6 +56,7 @@ def read(b: Builder, name: str) -> Operand:
         defaults = (Known(cast(ast.Constant, it).value) for it in sources.defaults_of(node))
         return Closure(node, scope, tuple(defaults))
     if name in scope.bound:
+        _require_value(b, scope, name)
         bound = scope.bound[name]
         return _value_of(bound) if isinstance(bound, tree.Variable) else bound
     if name in scope.refused_names:
@@ -66,8 +67,28 @@ def read(b: Builder, name: str) -> Operand:
     if builtin := _not_yet_hidden(b, name):
         return builtin
     if b.frame.loops or b.has_dead_code:  # An earlier pass of the loop may have assigned it.
+        _require_value(b, scope, name)
         return _value_of(_local(scope, name, inference.needed(_place(b, scope, name))))
     raise _not_yet(name, needs_global=not scope.is_top and _is_global(b, name))
+
+
+def _require_value(b: Builder, scope: Scope, name: str) -> None:
+    if b.node in scope.unsure_reads and (flag := scope.has_value.get(webs.written(name))):
+        cls = NameError if scope.is_top else UnboundLocalError
+        b.require(make.read(flag), "NO VALUE", cls)
+
+
+def _global_flag(b: Builder, module: Namespace, name: str) -> tree.Variable | None:
+    """In a checked build, whether a game's global has a value yet, if the build gave it none."""
+    if name in module or not (b.is_checked and b.modules.is_own(module.get("__file__", ""))):
+        return None
+    key = "has a value", module["__name__"], name
+    return b.unit.globals.setdefault(key, tree.Variable(f"has_{name}", types.BOOL, make.FALSE))
+
+
+def _is_surely_assigned(b: Builder, module: Namespace, name: str) -> bool:
+    done = (it for home, it in b.unit.game.script[: b.unit.position] if vars(home) is module)
+    return name in sources.assigned_names(it for it in done if isinstance(it, ast.Assign))
 
 
 def _value_of(variable: tree.Variable) -> Operand:
@@ -96,7 +117,10 @@ def read_global(b: Builder, module: Namespace, name: str) -> Operand:
         line = b.unit.game.script[b.unit.position].statement.lineno
         raise Refused(f"{name} is not yet defined when line {line} runs", "define it further up")
     if _is_variable(b, module, name):
-        return _value_of(_assigned_global(b, module, name))
+        assigned, flag = _assigned_global(b, module, name), _global_flag(b, module, name)
+        if flag and not _is_surely_assigned(b, module, name):
+            b.require(make.read(flag), "NO VALUE", NameError)
+        return _value_of(assigned)
     if name in module:
         return _constant(b, module, name)
     if name == "NotImplemented" and getattr(b.scope.syntax, "name", "") == "__eq__":
@@ -187,6 +211,11 @@ def take_parameter(b: Builder, name: str, type: Type) -> tree.Variable:
 
 def bind(b: Builder, name: str, operand: Operand) -> None:
     scope = _owner(b.scope, name)
+    flag = (
+        scope.has_value.get(webs.written(name)) if scope else _global_flag(b, b.scope.module, name)
+    )
+    if flag:
+        b.assign(flag, make.TRUE)
     if (
         scope
         and name not in {*scope.captured, *scope.cells}

@@ -11,6 +11,7 @@ from retrobuild.compiler.check.core.unit import Unit
 from retrobuild.compiler.check.definitions import families, sources, webs
 from retrobuild.compiler.check.operations import names
 from retrobuild.compiler.check.refusals import Remedy
+from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import RecordType
 
 SPLIT_NAMES = Remedy("split a name")
@@ -73,8 +74,18 @@ def examined(unit: Unit, scope: Scope, body: Sequence[ast.stmt]) -> Scope:
                 scope.imported |= {node.asname or node.name}
         variables = scope.own_names.difference(scope.functions, scope.imported)
         scope.captured = _captured(unit, scope.syntax, variables)
-    if unit.inference.knows(SPLIT_NAMES) and unit.modules.is_own(scope.file):
-        private = scope.own_names.difference(scope.captured, scope.functions, scope.imported)
+    if not unit.modules.is_own(scope.file):
+        return scope
+    private = scope.own_names.difference(scope.captured, scope.functions, scope.imported)
+    if unit.options.checks(unit.modules.target):
+        given = (
+            sources.parameters_of(scope.syntax)
+            if isinstance(scope.syntax, sources.Definition)
+            else ()
+        )
+        unset = frozenset(private.difference(each.arg for each in given))
+        scope.unsure_reads = webs.unsure_reads(tuple(body), unset)
+    if unit.inference.knows(SPLIT_NAMES):
         scope.aliases = webs.aliases(body, private, _split_though_shared(unit, body) - private)
         scope.own_names |= {*scope.aliases.values()}
     return scope
@@ -108,7 +119,10 @@ def _split_though_shared(unit: Unit, body: Sequence[ast.stmt]) -> set[str]:
 
 
 def begin(b: Builder, scope: Scope) -> None:
-    """Each run of the scope has its own captured variables."""
+    """Each run of the scope has its own captured variables, and starts with no others."""
+    for name in sorted({*scope.unsure_reads.values()}):
+        scope.has_value[name] = tree.Variable(f"has_{name}", types.BOOL)
+        b.assign(scope.has_value[name], make.FALSE)
     if scope.captured:
         type = RecordType((families.Environment,), families.named(b.unit.inference, scope.context))
         scope.environment = b.perform(tree.New(type, ()), "environment")

@@ -4,7 +4,8 @@ from typing import Final
 
 from retrobuild import i32, u8
 from retrobuild.api.directives import build_time, inline, intrinsic
-from retrobuild.compiler.library.internals import words_of
+from retrobuild.compiler.library.internals import from_words, words_of
+from retrobuild_targets.dos.intrinsics import signed
 from retrobuild_targets.dos.runtime.chance import next_draw
 
 _LESS: Final = 0
@@ -136,3 +137,12 @@ def float_floor_divide(left: float, right: float) -> float:
 
 def float_random() -> float:
     return next_draw() * 4.656613059555e-10
+
+
+def float_packed(number: float) -> tuple[int, int]:
+    low, second, third, top = words_of(number)
+    return signed(top) << 16 | third, signed(second) << 16 | low
+
+
+def float_unpacked(first: int, second: int) -> float:
+    return from_words(second & 0xFFFF, second >> 16 & 0xFFFF, first & 0xFFFF, first >> 16 & 0xFFFF)
