@@ -179,7 +179,7 @@ class _Fields:
             raise _fails(f"there is no argument for field {place}")
         b, index = self._b, place - len(self._items)
         length = conversions.as_int(b, b.apply(Known(len), [self._rest]))
-        b.require(make.compare(">", length, make.number(index)), "BAD INDEX")
+        b.require(make.compare(">", length, make.number(index)), "BAD INDEX", IndexError)
         return subscripts.read(b, subscripts.Subscript(self._rest, (Known(index),)))
 
 

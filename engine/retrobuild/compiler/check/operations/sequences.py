@@ -51,12 +51,12 @@ def require_length(b: Builder, items: Value, count: int, or_more: bool = False) 
         return b.call(prelude.bracketed_count, Known(start), size)
 
     if b.is_caught(ValueError):
-        b.require(make.compare(">=", size, wanted), "BAD INDEX", ValueError, too_few)
+        b.require(make.compare(">=", size, wanted), "BAD LENGTH", ValueError, too_few)
         is_few_enough = make.TRUE if or_more else make.compare("<=", size, wanted)
         message = f"too many values to unpack (expected {count})"
-        b.require(is_few_enough, "BAD INDEX", ValueError, message)
+        b.require(is_few_enough, "BAD LENGTH", ValueError, message)
     elif b.is_checked:
-        b.require(make.compare(">=" if or_more else "==", size, wanted), "BAD INDEX")
+        b.require(make.compare(">=" if or_more else "==", size, wanted), "BAD LENGTH", ValueError)
 
 
 def made(b: Builder, making: Value) -> Value:
