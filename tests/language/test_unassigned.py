@@ -9,6 +9,7 @@ from support.targets import on_cpython
 
 PROGRAMS = {
     "local": "def f(n):\n    if n:\n        x = n\n    return x\n",
+    "import": "def f(n):\n if n:\n  import math\n return math.floor(n)\n",
     "counter": "def f(n):\n    for x in range(n):\n        pass\n    return n and x or x\n",
     "increment": "def f(n):\n    while n:\n        x, n = 1, 0\n    x += 1\n    return x\n",
     "handler": "def f(n):\n try:\n  x = 6 // n\n except ArithmeticError:\n  pass\n return x\n",

@@ -78,6 +78,12 @@ def _require_value(b: Builder, scope: Scope, name: str) -> None:
         b.require(make.read(flag), "NO VALUE", cls)
 
 
+def _note_value(b: Builder, name: str) -> None:
+    scope, module = _owner(b.scope, name), b.scope.module
+    if flag := scope.has_value.get(webs.written(name)) if scope else _global_flag(b, module, name):
+        b.assign(flag, make.TRUE)
+
+
 def _global_flag(b: Builder, module: Namespace, name: str) -> tree.Variable | None:
     """In a checked build, whether a game's global has a value yet, if the build gave it none."""
     if name in module or not (b.is_checked and b.modules.is_own(module.get("__file__", ""))):
@@ -211,11 +217,7 @@ def take_parameter(b: Builder, name: str, type: Type) -> tree.Variable:
 
 def bind(b: Builder, name: str, operand: Operand) -> None:
     scope = _owner(b.scope, name)
-    flag = (
-        scope.has_value.get(webs.written(name)) if scope else _global_flag(b, b.scope.module, name)
-    )
-    if flag:
-        b.assign(flag, make.TRUE)
+    _note_value(b, name)
     if (
         scope
         and name not in {*scope.captured, *scope.cells}
@@ -282,6 +284,7 @@ def bind_import(b: Builder, name: str, imported: object) -> None:
     bound = scope.bound.get(name) if scope else Known(b.scope.module.get(name))
     if scope and name in scope.assigned_once:
         scope.bound[name] = Known(imported)
+        _note_value(b, name)
     elif not (isinstance(bound, Known) and bound.constant is imported):
         raise Refused(f"{name} cannot be imported here", "import it at the top of the file")
 
