@@ -60,6 +60,9 @@ ROUNDINGS = {
     "round": "y = x + 1.015\nprint(round(y, 2), round(2.665 + x / 10, 2))",
     "a last digit": "y = x + 0.015\nprint('%.2f' % y, f'{x + 0.225:.2f}', f'{x + 0.125:.2f}')",
     "what cancels": "y = x + 0.2 - 0.3\nprint(y)",
+    "fmod": "y = -60 * x\nprint(math.fmod(y, 0.3), math.modf(y / 4))",
+    "modf": "y = x + 1e9\nprint(math.modf(y)[0])",
+    "dist": "y = x + 1e9\nprint(math.dist((y, 0), (1e9, 0)))",
     "a search": "ys = [x * n for n in range(5)]\nprint(0.3 in ys)",
 }
 

@@ -50,13 +50,31 @@ class Hooks:
         return {FLOATS: self, "min": partial(_extreme, min), "max": partial(_extreme, max)}
 
     def math(self) -> dict[str, object]:
-        """The functions that the machine has its own of."""
+        """The functions that the machine has its own of, or builds on its own arithmetic."""
 
         def log(number: float, base: float | None = None) -> Any:
             natural = self._call(math.log, number)
             return natural if base is None else natural / log(base)
 
-        return {it: partial(self._call, getattr(math, it)) for it in _FUNCTIONS} | {"log": log}
+        def dist(start: Any, end: Any) -> Any:
+            sides = (one - other for one, other in zip(start, end, strict=True))
+            return self._call(math.hypot, *sides)
+
+        own = {it: partial(self._call, getattr(math, it)) for it in _FUNCTIONS}
+        return own | {"log": log, "dist": dist, "fmod": self._fmod, "modf": self._modf}
+
+    def _fmod(self, number: float, divisor: float) -> float:
+        exact = math.fmod(number, divisor)  # It raises what is due.
+        if not self._monitor.compiled:
+            return exact
+        size = abs(self.unit.number(number)) % abs(divisor)
+        return -size if number < 0 else size
+
+    def _modf(self, number: float) -> tuple[float, float]:
+        if not self._monitor.compiled or math.isinf(number):
+            return math.modf(number)
+        part = self._fmod(number, 1)
+        return part, number - part
 
     def _call(self, function: Callable[..., float], *operands: Any) -> Any:
         if self._monitor.compiled:
