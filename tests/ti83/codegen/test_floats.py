@@ -58,6 +58,7 @@ PROGRAMS = {
             print(math.exp(x), math.sqrt(x + 1), math.log(x + 9, 3), math.log10(x + 1))
             print(math.degrees(x), math.radians(x), math.hypot(x, 4), math.atan2(x, -2), math.e * x)
             print(math.sinh(x), math.cosh(x), math.tanh(x), math.fmod(x, 0.4), math.log2(x + 2))
+            print(math.isclose(x, x + 1e-11, rel_tol=1e-12), math.isclose(x, x, rel_tol=0))
             print(math.cbrt(x))
         print([int(math.log2(2 ** n - k)) for n in range(2, 15) for k in (0, 1)])
     """,
@@ -239,3 +240,8 @@ def test_the_quadratic_solver():
     built = ti83.build(ROOT / "examples/formulas/quadratic.py")
     assert _typed(built, "2", "-3", "⁻.875") == (["1.75", "-.25"], None)
     assert _typed(built, "1", "0", "1") == (["NO REAL ROOTS"], None)
+
+
+def test_a_power_of_two_that_turns_out_a_float_stops(tmp_path):
+    built = build_game(tmp_path, "n = int(input())\nprint(2 ** (-1 - n % 4))")
+    assert _typed(built, "0") == (["BAD POWER"], "ERR:DOMAIN")

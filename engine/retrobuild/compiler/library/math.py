@@ -176,7 +176,7 @@ def isclose(a: float, b: float, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) 
         ValueError,
         "tolerances must be non-negative",
     )
-    if a == b or isinf(a) or isinf(b):
+    if isinf(a) or isinf(b):
         return a == b
     return abs(b - a) <= max(rel_tol * max(abs(a), abs(b)), abs_tol)
 

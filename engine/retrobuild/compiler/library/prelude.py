@@ -27,24 +27,42 @@ def modular_power(base: int, exponent: int, modulus: int) -> int:
     product, base = 1 % modulus, base % modulus
     while exponent:
         if exponent % 2:
-            product = _modular_product(product, base, modulus)
-        base = _modular_product(base, base, modulus)
+            product = _product_of_remainders(product, base, modulus)
+        base = _product_of_remainders(base, base, modulus)
         exponent //= 2
     return product
 
 
-def _modular_product(first: int, second: int, modulus: int) -> int:
-    """Of two remainders. Where their product might overflow, it is made by doubling."""
+def _product_of_remainders(first: int, second: int, modulus: int) -> int:
     if -_LARGEST_ROOT <= modulus <= _LARGEST_ROOT:
         return first * second % modulus
-    first, second = (first, second) if second >= 0 else (-first % modulus, -second)
-    product = 0
-    while second:
-        if second % 2:
-            product = (product - modulus + first) % modulus
-        first = (first - modulus + first) % modulus
-        second //= 2
-    return product
+    last = modulus - 1 if modulus > 0 else ~modulus
+    return modular_product(abs(first), abs(second), last) % modulus
+
+
+# These three take and give numbers from 0 to `last`. The modulus is one more, and may be no int.
+
+
+@inline
+def modular_sum(first: int, second: int, last: int) -> int:
+    return modular_difference(first, modular_difference(0, second, last), last)
+
+
+@inline
+def modular_difference(first: int, second: int, last: int) -> int:
+    return first - second if first >= second else first - second + last + 1
+
+
+def modular_product(first: int, second: int, last: int) -> int:
+    """Schrage's method, repeated: if m is q*b + r, then a*b leaves what a%q * b - a//q * r does."""
+    total, is_negated = 0, False
+    while first and second > 1:
+        times, rest = divmod(last - second + 1, second)
+        times += 1
+        total = modular_difference(first % times * second, total, last)
+        first, second, is_negated = first // times, rest, not is_negated
+    total = modular_difference(first * second, total, last)
+    return modular_difference(0, total, last) if is_negated else total
 
 
 @inline

@@ -1,6 +1,7 @@
 """The arithmetic operators, on numbers and on whatever else has them."""
 
 import ast
+import math
 import operator
 from collections.abc import Callable
 from types import UnionType
@@ -55,6 +56,11 @@ _UNARY: dict[type[ast.unaryop], Callable[[Any], Any]] = {
 _INEXACT: dict[str, Callable[[Any, Any], Any]] = {"/": operator.truediv, "**": operator.pow}
 _BITWISE = ("&", "|", "^")
 _KEEPING_LOW_BITS = ("+", "-", "*", "<<", "negative", *_BITWISE)
+_MODULAR: dict[str, Callable[[int, int, int], int]] = {
+    "+": prelude.modular_sum,
+    "-": prelude.modular_difference,
+    "*": prelude.modular_product,
+}
 _LARGEST_FOLDED_COUNT = 1024
 
 
@@ -169,6 +175,10 @@ def on_numbers(b: Builder, symbol: Arithmetic, left: Operand, right: Operand) ->
     if b.modules.target.keeps_low_bits:
         first = _under_mask(b, first) if _is_mask(symbol, second) else first
         second = _under_mask(b, second) if symbol == "&" and _is_mask(symbol, first) else second
+    if _has_long_product(first, last := _largest_remainder(symbol, second)):
+        remainder = _by_remainders(b, first, last, lambda it: make.arithmetic(symbol, it, second))
+        ends = make.ZERO, make.number(last)
+        return b.perform(make.operation("between", types.INT, remainder, *ends))
     if symbol in ("+", "-", "*", "//", "<<"):
         result = b.fitting(symbol, types.INT, first, second)
     else:
@@ -192,11 +202,43 @@ def _under_mask(b: Builder, number: Value) -> Value:
         return number
     if number.operator not in _KEEPING_LOW_BITS:
         return number
-    if number.span:
-        b.unit.limits.pop(ir.Limit(number.span, "value", ir.I32), None)
+    _let_overflow(b, number)
     count = 1 if number.operator == "<<" else 2
     operands = *(_under_mask(b, it) for it in number.operands[:count]), *number.operands[count:]
     return make.operation(number.operator, types.UNBOUNDED, *operands)
+
+
+def _let_overflow(b: Builder, step: tree.Operation) -> None:
+    if step.span:
+        b.unit.limits.pop(ir.Limit(step.span, "value", ir.I32), None)
+
+
+def _largest_remainder(symbol: Arithmetic, operand: Value) -> int:
+    """For a constant modulus, or a mask that stands for one. Otherwise 0."""
+    number = max(make.number_in(operand) or 0, 0)
+    if symbol == "%":
+        return max(number - 1, 0)
+    return number if symbol == "&" and (number + 1).bit_count() == 1 else 0
+
+
+def _has_long_product(number: Value, last: int) -> bool:
+    """Whether it multiplies numbers that could overflow even if they were remainders already."""
+    if not (isinstance(number, tree.Operation) and number.type == types.INT):
+        return False
+    if number.operator not in _MODULAR:
+        return False
+    sizes = (min(max(-it.low, it.high), last) for it in map(make.bounds, number.operands))
+    is_long = number.operator == "*" and math.prod(sizes) > ir.I32.high
+    return is_long or any(_has_long_product(it, last) for it in number.operands)
+
+
+def _by_remainders(b: Builder, number: Value, last: int, reduce: Callable[[Value], Value]) -> Value:
+    """Its remainder, by steps that stay within `last`, as a hash or a random generator needs."""
+    if not (isinstance(number, tree.Operation) and _has_long_product(number, last)):
+        return reduce(number)
+    _let_overflow(b, number)
+    sides = [_by_remainders(b, it, last, reduce) for it in number.operands]
+    return conversions.as_value(b, b.call(_MODULAR[number.operator], *sides, Known(last)))
 
 
 def power(b: Builder, base: Operand, exponent: Operand) -> Value:
@@ -208,8 +250,7 @@ def power(b: Builder, base: Operand, exponent: Operand) -> Value:
                 product = b.fitting("*", types.INT, product, factor)
             return product
         case 2, _:
-            if b.is_checked:
-                b.require(make.compare(">=", count := b.share(count), make.ZERO), "BAD POWER")
+            b.require(make.compare(">=", count := b.share(count), make.ZERO), "BAD POWER")
             return b.fitting("<<", types.INT, make.ONE, count)
         case int(), int() if abs(make.bounds(factor).low) > 1 and make.bounds(count).low > 31:
             raise Refused("this power is out of range for int", "use a float")
