@@ -37,7 +37,7 @@ def exit(b: Builder, expected: Type | None, code: Operand = NOTHING, /) -> Opera
     else:
         status = conversions.as_int(b, code)
         lowest_byte = make.arithmetic("%", status, make.number(256), types.U8)
-        exceptions.exit(b, None if make.number_in(status) == 0 else lowest_byte)
+        exceptions.exit(b, None if make.number_in(status) == 0 else lowest_byte, code=code)
     raise NoValue
 
 

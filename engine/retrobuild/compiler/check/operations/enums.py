@@ -1,5 +1,6 @@
 """An enum's members: what each holds, its text, and finding one by its value."""
 
+from collections.abc import Collection
 from enum import Enum
 
 from retrobuild.compiler.check.core.builder import Builder
@@ -50,7 +51,11 @@ def member_with(b: Builder, type: EnumType, value: Operand) -> Operand:
     def found() -> Operand:
         is_direct = _is_stored_by_value(type) and len(table) == len(type.cls)
         if is_direct and not isinstance(value, Known) and not b.is_caught(ValueError):
-            return make.convert(conversions.as_int(b, value), annotations.storable(type))
+            number = conversions.as_int(b, value)
+            if b.checks(ValueError) and b.modules.is_own(b.scope.file):
+                is_member = membership.contains(b, _known_values(table), number := b.share(number))
+                b.require(is_member, "BAD VALUE", ValueError)
+            return make.convert(number, annotations.storable(type))
         return tables.look_up(b, table, value, error=ValueError)
 
     if (missing := vars(type.cls).get("_missing_")) is None:
@@ -65,6 +70,11 @@ def member_with(b: Builder, type: EnumType, value: Operand) -> Operand:
         found,
         lambda: conversions.coerce(b, b.present(b.apply(fallback, [value])), type),
     )
+
+
+def _known_values(numbers: Collection[int]) -> Known:
+    span = range(min(numbers), max(numbers) + 1)
+    return Known(span if len(span) == len(numbers) else tuple(numbers))
 
 
 def _is_stored_by_value(type: EnumType) -> bool:

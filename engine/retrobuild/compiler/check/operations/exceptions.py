@@ -139,12 +139,16 @@ def fault(b: Builder, reason: str, cls: type, message: Callable[[], Operand] | s
     raise_(b, tree.Pack(_type(b, [cls]), parts))
 
 
-def exit(b: Builder, status: Value | None, message: Operand | None = None) -> None:
+def exit(
+    b: Builder, status: Value | None, message: Operand | None = None, code: Operand | None = None
+) -> None:
     """`sys.exit`, with a status other than 0, or with a message, or with neither."""
     if not _reaches(b.catches(), [SystemExit]):
         _exit_now(b, status, message)
         return
     b.assign(b.unit.raised.status, make.number(_SAYS_MESSAGE) if message else status or make.ZERO)
+    if code and any(it.is_read and issubclass(SystemExit, it.cls) for it in b.catches()):
+        message = b.apply(Known(str), [code])
     text = conversions.as_text(b, message or Known(""))
     raise_(b, tree.Pack(_type(b, [SystemExit]), (number_of(b, SystemExit), text, make.NONE)))
 

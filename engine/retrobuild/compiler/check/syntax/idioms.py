@@ -37,6 +37,8 @@ def call(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> 
         return None
     if (function := callee.constant) is print:
         return _print(b, node)
+    if function is SystemExit and b.scope.syntax and not _is_raised(node, b.scope.syntax):
+        raise Refused("a SystemExit must be raised where it is made", "call sys.exit")
     match node.args, node.keywords:
         case [ast.Starred(rows)], [] if function is zip:
             return _columns(b, b.evaluate(rows))
@@ -61,6 +63,10 @@ def call(b: Builder, callee: Operand, node: ast.Call, expected: Type | None) -> 
             if isinstance(named, Known) and isinstance(record.type, RecordType):
                 return Super(record, named.constant)
     return None
+
+
+def _is_raised(call: ast.Call, function: ast.AST) -> bool:
+    return any(call in ast.walk(it) for it in ast.walk(function) if isinstance(it, ast.Raise))
 
 
 def _print(b: Builder, node: ast.Call) -> Operand:
