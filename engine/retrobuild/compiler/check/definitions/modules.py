@@ -57,17 +57,15 @@ class Modules:
                         found.setdefault(id(vars(module).get(target.id)), span_of(target, file))
         return found
 
-    def assignment(self, module: dict[str, Any], name: str) -> Span | None:
-        """The last line by which the build gave this name a value."""
+    def assignment(self, module: dict[str, Any], name: str) -> ast.stmt | None:
+        """The last statement by which the build gave this name a value."""
         file, script = module.get("__file__", ""), {it.statement for it in self.game.script}
         lines = (
             (it for it in self.game.trees[file].body[::-1] if it not in script)
             if self.is_own(file)
             else ()
         )
-        return next(
-            (span_of(it, file) for it in lines if name in sources.assigned_names([it])), None
-        )
+        return next((it for it in lines if name in sources.assigned_names([it])), None)
 
     @cached_property
     def script_locals(self) -> set[str]:

@@ -33,6 +33,7 @@ from retrobuild.compiler.check.refusals import (
 from retrobuild.compiler.library import sys as library_sys
 from retrobuild.compiler.load.effects import StandInFor
 from retrobuild.compiler.load.modules import Unsupported
+from retrobuild.compiler.source import span_of
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import RecordType, Type
 
@@ -162,7 +163,8 @@ def start_local(b: Builder, name: str) -> None:
 
 def _note_first_value(b: Builder, place: Inferred, module: Namespace, name: str) -> None:
     if not place.first_store and module[name] is not None:
-        place.first_store = b.modules.assignment(module, name)
+        found = b.modules.assignment(module, name)
+        place.first_store = span_of(found, module["__file__"]) if found else None
 
 
 def suggest(name: str, candidates: list[str]) -> str:

@@ -67,7 +67,7 @@ def _move_to(b: Builder, position: int) -> None:
 def _take_over(b: Builder, name: str, statement: ast.stmt) -> None:
     """Start a local with the value that it got during the build."""
     try:
-        with b.at(statement):
+        with b.at(b.modules.assignment(b.scope.module, name) or statement):
             names.start_local(b, name)
     except (Refused, AlreadyRefused) as error:
         b.report(error)
