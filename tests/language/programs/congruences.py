@@ -12,3 +12,4 @@ def main() -> None:
         cubic = (cubic * n - n**3) % MODULUS
         masked = (masked * 1664525 - n * ansi) & 0x7FFFFFFF
         print(ansi, lehmer, digest, cubic, masked, n * n % 100000, pow(n, 5, -MODULUS))
+        print((-1) ** ansi, (n * 1103515245 + 12345) % 32768, n * -69069069 % 1000)

@@ -222,13 +222,14 @@ def _largest_remainder(symbol: Arithmetic, operand: Value) -> int:
 
 
 def _has_long_product(number: Value, last: int) -> bool:
-    """Whether it multiplies numbers that could overflow even if they were remainders already."""
+    """Whether a product in it could overflow even if its variables were remainders already."""
     if not (isinstance(number, tree.Operation) and number.type == types.INT):
         return False
-    if number.operator not in _MODULAR:
+    if number.operator not in _MODULAR or not last:
         return False
-    sizes = (min(max(-it.low, it.high), last) for it in map(make.bounds, number.operands))
-    is_long = number.operator == "*" and math.prod(sizes) > ir.I32.high
+    ranges = map(make.bounds, number.operands)
+    sizes = (it.low if it.low == it.high else min(max(-it.low, it.high), last) for it in ranges)
+    is_long = number.operator == "*" and abs(math.prod(sizes)) > ir.I32.high
     return is_long or any(_has_long_product(it, last) for it in number.operands)
 
 
@@ -249,9 +250,13 @@ def power(b: Builder, base: Operand, exponent: Operand) -> Value:
             for _ in range(times - 1):
                 product = b.fitting("*", types.INT, product, factor)
             return product
-        case 2, _:
+        case 2 | -1 as number, _:
             b.require(make.compare(">=", count := b.share(count), make.ZERO), "BAD POWER")
-            return b.fitting("<<", types.INT, make.ONE, count)
+            if number == 2:
+                return b.fitting("<<", types.INT, make.ONE, count)
+            two = make.number(2)  # A series' sign must not take a loop as long as the series.
+            drop = make.arithmetic("*", make.arithmetic("%", count, two), two)
+            return make.arithmetic("-", make.ONE, drop)
         case int(), int() if abs(make.bounds(factor).low) > 1 and make.bounds(count).low > 31:
             raise Refused("this power is out of range for int", "use a float")
     b.promise(ir.I32)
