@@ -77,7 +77,8 @@ soak: $(READY)
 # IR, for the calculator's back end alone; then 20,000 short ones in everyday Python.
 .PHONY: fuzz
 fuzz: $(READY)
-	RETROBUILD_PROGRAMS=5000 $(LONG_PYTEST) tests/language/test_random_*.py
+	RETROBUILD_PROGRAMS=5000 $(LONG_PYTEST) tests/language/test_random_*.py \
+		tests/language/test_overflow.py
 	RETROBUILD_SOAK=1 $(LONG_PYTEST) tests/ti83/codegen/test_random_programs.py
 	PYTHONPATH=tests $(BIN)/python -m support.fuzzing 0 20000
 

@@ -21,8 +21,11 @@ def exact(draw, count):
 class Rigged(Pc):
     """At each key, swaps the state that `seed(0)` left for one that gives the next of `draws`."""
 
+    at_first = b""
+
     def int_16_00(self):
-        memory = self.read(self.ds, 0, 16 * (self.ss - self.ds) + self.sp)
+        # Later on, digits that were left in a buffer could look like the state.
+        memory = self.at_first = self.at_first or self.read(self.ds, 0, self.sp)
         first = (next(self.draws) % (MODULUS - 1) + 1) * pow(40014, -1, MODULUS) % MODULUS
         for old, new in (12345, first), (67890, pow(40692, -1, 2147483399)):
             self.write(self.ds, memory.index(old.to_bytes(4, "little")), new.to_bytes(4, "little"))
@@ -51,17 +54,18 @@ def test_published_values(tmp_path):
 
 def test_long_runs_over_every_width_of_range(tmp_path):
     ranges = [(1, 6), (5, 5), (-32768, 32767), (-7, 30000), (0, 999)]
+    ranges += [(15000, 140000), (-5, 8_000_000), (10**9, 10**9 + 5), (-(2**31), 2**31 - 1)]
     body = f"""
-        for start in (1, 77, 32767):
+        for start in (1, 77, 2**31 - 1):
             seed(start)
-            for _ in range(400):
+            for _ in range(150):
                 for low, high in {tuple(ranges)}:
                     print(randint(low, high))
     """
     expected = []
-    for start in (1, 77, 32767):
-        first, second = 40014 * start, start
-        for low, high in ranges * 400:
+    for start in (1, 77, 2**31 - 1):
+        first, second = 40014 * start, start % 2147483399
+        for low, high in ranges * 150:
             first, second = 40014 * first % MODULUS, 40692 * second % 2147483399
             expected.append(low + exact((first - second - 1) % (MODULUS - 1) + 1, high - low + 1))
     assert numbers(tmp_path, body) == expected
@@ -70,7 +74,8 @@ def test_long_runs_over_every_width_of_range(tmp_path):
 def test_draws_next_to_a_boundary(tmp_path):
     chance = random.Random(1)
     cases = [(draw, count) for draw in (1, MODULUS - 1) for count in (1, 6, 65536)]
-    for count in [2, 3, 6, 10, 65536] + [chance.randrange(2, 65536) for _ in range(60)]:
+    counts = [chance.randrange(2, most) for most in (2**16, 2**23, 2**31) for _ in range(25)]
+    for count in [2, 3, 6, 10, 65536, *counts]:
         edge = chance.randrange(1, count) * (MODULUS - 1) // count
         cases += [(edge + step, count) for step in (-300, -90, -1, 0, 1, 2)]
     # In these the calculator's rounding decides: the unrounded product falls short of the boundary.

@@ -1,8 +1,10 @@
 import pytest
 
 from retrobuild.api.saving import slot_code
+from retrobuild.compiler.target import Options
 from retrobuild_targets import testing
 from retrobuild_targets.dos import dosbox
+from retrobuild_targets.dos.build import build
 from retrobuild_targets.host.pc import drive
 from support.dos_programs import exe
 from support.games import write_game
@@ -42,6 +44,21 @@ def test_saves_outlast_the_program_in_dosbox():
 
 def test_the_format_is_fixed(saved):
     assert saved[RUNS][:4] + saved[RUNS][6:] == b"RB\1\0" + b"\1\0\1\0"
+
+
+def test_a_save_holds_any_int(tmp_path):
+    values = [2**31 - 1, -(2**31), 128000, -1, 32768] * 40
+    body = (
+        f"print(load_list('A') == {values}, load('B'))\nsave_list('A', {values})\nsave('B', -70000)"
+    )
+    built = build(
+        write_game(tmp_path, body, "from retrobuild import load_list, save_list"), Options()
+    )
+    first = Pc(built.exe)
+    assert first.run().lines == ["False 0"]
+    assert Pc(built.exe, files=first.files).run().lines == ["True -70000"]
+    single = first.files[f"GAME.{slot_code('GAME', 'B')}"]
+    assert single[:4] + single[6:] == b"RB\2\0\1\0" + (-70000).to_bytes(4, "little", signed=True)
 
 
 def test_a_damaged_or_foreign_save_reads_as_empty(saved):
