@@ -39,7 +39,10 @@ def main():
     for name, measured in own.items():
         row(name, *measured[1:])
     watcom = {name: dict(zip(("instructions", "size"), them)) for name, them in WATCOM.items()}
-    compare(own, watcom, "Open Watcom's instructions", "Its bytes")
+    unchecked = {name: checked(name, figures(name, checked=False)) for name in WATCOM}
+    for title, ours in ("As built by default:", own), ("With --unchecked:", unchecked):
+        print(f"\n{title}")
+        compare(ours, watcom, "Open Watcom's instructions", "Its bytes")
     if not shutil.which("bcc"):
         print("\nbcc is not installed: apt-get install bcc elks-libc")
         return

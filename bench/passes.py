@@ -31,6 +31,7 @@ SHARED = {
     "statics": "statics.simplify",
     "slices": "slices.fuse",
     "orders": "orders.exploit",
+    "early_checks": "early_checks.hoist",
     "rows": "rows.compute",
     "tail_calls": "tail_calls.remove",
     "reroll": "reroll.reroll",

@@ -8,18 +8,20 @@ import pytest
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.diagnostics import CompileError
+from retrobuild.compiler.ir import walk
 from retrobuild.compiler.target import Options
 from retrobuild_targets import host
 from retrobuild_targets.dos import build as dos
 from retrobuild_targets.ti83 import build as ti83
 from retrobuild_targets.ti83 import emulator
+from retrobuild_targets.ti83.playback import explain
 from support import random_overflows
 from support.games import write_game
 from support.targets import on_8086, on_cpython
 from support.unicorn_dos import run_exe
 
 PROGRAMS = int(os.environ.get("RETROBUILD_PROGRAMS", 12))
-FIRST = int(os.environ.get("RETROBUILD_FIRST", 0))
+BAD_INDEX = "IndexError: BAD INDEX"
 UNKNOWN = """
 from retrobuild import i16, u16
 import math, random
@@ -39,9 +41,9 @@ FAULTS = {
     "small: u8 = hide(256)\nprint(small > 255)": ir.OVERFLOW,
     "word: i16 = hide(32767)\nword += hide(1) & 1\nprint(word)": ir.OVERFLOW,
     "print(int(hide(3) * 1e9))": ir.OVERFLOW,
-    "xs = [1, 2]\nprint(xs[hide(65536)])": "IndexError: BAD INDEX",
-    "xs = [1, 2]\nfor i in range(hide(3)):\n    xs[i] = 0": "IndexError: BAD INDEX",
-    "xs = [1] * hide(2)\nfor i in range(len(xs)):\n    print(xs[i + 1])": "IndexError: BAD INDEX",
+    "xs = [1, 2]\nprint(xs[hide(65536)])": BAD_INDEX,
+    "xs = [1, 2]\nfor i in range(hide(3)):\n    xs[i] = 0": BAD_INDEX,
+    "xs = [1] * hide(2)\nfor i in range(len(xs)):\n    print(xs[i + 1])": BAD_INDEX,
     "print(1 << hide(-1))": "ValueError: BAD SHIFT",
 }
 
@@ -75,6 +77,13 @@ def test_a_function_of_the_library_stops_at_its_latest_caller(call, bad, reason,
     assert run_exe(dos.build(path, Options()).exe).lines[1:] == [f"{reason} (game.py:{line})"]
 
 
+def test_on_the_calculator_it_does_not_blame_its_first_caller(tmp_path):
+    path = write_game(tmp_path, "print(hide(1))\nprint(int('X' * hide(1)))", UNKNOWN)
+    built = ti83.build(path)
+    said = explain(built, emulator.run(built.data))
+    assert said.startswith("ValueError: NOT A NUMBER in a call to retrobuild")
+
+
 def test_the_message_names_the_right_one_of_several_files(tmp_path):
     (tmp_path / "rules.py").write_text("def square(n):\n    return n * n\n")
     body = "for n in (3, 50000, 5):\n    print([7, 8, 9][rules.square(hide(n)) % 3])"
@@ -94,6 +103,31 @@ def test_what_is_only_masked_may_overflow_under_dos(checked, tmp_path):
     path = write_game(tmp_path, body, UNKNOWN)
     built = dos.build(path, Options(checked=checked))
     assert on_8086(built) == on_cpython(path) == list(host.run(path, program=built.program).printed)
+
+
+@pytest.mark.parametrize(
+    ("loop", "in_loop", "in_all"),
+    [
+        ("for i in range(len(xs)):\n    xs[i] = i\n    print(xs[i])", 0, 0),
+        (
+            "n = len(xs)\nfor i in range(n):\n  for j in range(n - i - 1):\n    print(xs[j + 1])",
+            0,
+            0,
+        ),
+        ("for i in range(hide(3)):\n    xs[i] += 1\n    print(xs[i])", 1, 1),
+        ("for i in range(hide(3)):\n    xs[i] = i", 0, 1),
+        ("for i in range(hide(3)):\n    print(i)\n    xs[i] = i", 1, 1),
+        ("for i in range(len(xs)):\n    print(xs[i])\n    xs[:] = xs[: hide(5)]", 1, 1),
+    ],
+)
+def test_how_many_index_checks_are_left(loop, in_loop, in_all, tmp_path):
+    path = write_game(tmp_path, f"xs = [7] * hide(5)\n{loop}\nprint(sum(xs))", UNKNOWN)
+    built = dos.build(path, Options())
+    assert on_8086(built) == on_cpython(path)
+    body = built.program.functions[built.program.entry].body
+    checks = {it for it in walk.statements(body) if getattr(it, "reason", "") == BAD_INDEX}
+    loops = [it for it in walk.statements(body) if isinstance(it, ir.For)]
+    assert (len(checks.intersection(walk.statements(loops))), len(checks)) == (in_loop, in_all)
 
 
 LONG_LISTS = {
@@ -117,7 +151,7 @@ def _stop(error):
     return error and int(re.search(r"game\.py:(\d+)", error)[1])
 
 
-@pytest.mark.parametrize("seed", range(FIRST, FIRST + PROGRAMS))
+@pytest.mark.parametrize("seed", range(PROGRAMS))
 def test_a_generated_program(seed, tmp_path):
     """A machine may get past an overflow that does not matter, but never stops without a fault."""
     path = tmp_path / "game.py"

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from retrobuild.compiler import ir
+from retrobuild.compiler.blame import without_borrowed_lines
 from retrobuild.compiler.expand import expand
 from retrobuild.compiler.pipeline import compile_game
 from retrobuild.compiler.target import ListMemory, Options, Target, Tuning
 from retrobuild_targets.dos import runtime
 from retrobuild_targets.dos.cells import with_cells
 from retrobuild_targets.dos.codegen import generate
-from retrobuild_targets.dos.codegen.stops import LIBRARY, without_borrowed_lines
+from retrobuild_targets.dos.codegen.stops import LIBRARY
 from retrobuild_targets.dos.codepage import CodePage, code_page, with_codes_narrowed
 from retrobuild_targets.dos.exe import Executable
 from retrobuild_targets.dos.features import is_console, settled, with_screen_settled

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from retrobuild.compiler import ir
+from retrobuild.compiler import blame, ir
 from retrobuild.compiler.diagnostics import CompileError, Problem, Span
 from retrobuild.compiler.pipeline import compile_game
 from retrobuild.compiler.target import ListMemory, Options, Target, Tuning
@@ -30,9 +30,16 @@ TARGET = Target(
     runtime=tuple(f"{__package__}.runtime.{name}" for name in _RUNTIME),
     longest_list=999,
     has_codes=False,
-    tuning=Tuning(inline_size=6, inline_size_in_loops=10, whole_lists=True, share=True, slow=SLOW),
+    tuning=Tuning(
+        inline_size=6,
+        inline_size_in_loops=10,
+        whole_lists=True,
+        share=True,
+        slow=SLOW,
+        library=blame.FOLDERS,
+    ),
     list_memory=ListMemory(spare=900, item=9),
-    prepare=float_facts.settle,
+    prepare=lambda program: float_facts.settle(blame.without_borrowed_lines(program)),
 )
 
 _LARGEST_SHOWN = 5

@@ -6,6 +6,7 @@ from itertools import chain, cycle, pairwise
 from pathlib import Path
 
 from retrobuild import HEIGHT, WIDTH, Key
+from retrobuild.compiler import blame
 from retrobuild.compiler.diagnostics import Problem
 from retrobuild_targets.common.digits import alike_to_ten_digits
 from retrobuild_targets.common.keyscript import has_lines
@@ -26,7 +27,7 @@ def explain(build: Build, result: emulator.Result) -> str | None:
     if result.error in (None, "limit") or span is None:
         return None
     reason, span = build.failure(result) or (str(result.error), span)
-    if Path(span.file).parent != Path(machine.__file__).parent:
+    if not span.file.startswith((*blame.FOLDERS, str(Path(machine.__file__).parent))):
         return str(Problem(span, reason))
     if machine.home_screen.__name__ in span.source_line():
         return f"{reason} on the fake home screen; such a slip stops a real calculator too"

@@ -7,10 +7,8 @@ The library's functions serve many lines, so their callers leave the location in
 from pathlib import PurePath
 from typing import Final
 
-from retrobuild import api
-from retrobuild.compiler import ir, library
+from retrobuild.compiler import blame, ir
 from retrobuild.compiler.diagnostics import Span
-from retrobuild.compiler.ir import walk
 from retrobuild_targets.dos import runtime
 from retrobuild_targets.dos.assembler.instructions import (
     AX,
@@ -26,29 +24,13 @@ from retrobuild_targets.dos.assembler.instructions import (
 )
 from retrobuild_targets.dos.codegen.storage import DataSegment, Symbols, packed
 
-LIBRARY: Final = (*api.__path__, *library.__path__, *runtime.__path__)
-"""A line in these folders would tell a game's author nothing."""
+LIBRARY: Final = (*blame.FOLDERS, *runtime.__path__)
 CALLER: Final = "callers_location"
 _LINE_ROOM: Final = len("65535)\r\n$")
 
 
 def is_library(span: Span) -> bool:
     return span.file.startswith(LIBRARY)
-
-
-def without_borrowed_lines(program: ir.Program) -> ir.Program:
-    """The checker gives a function of the library the line of its first call, for refusals."""
-
-    def with_own(function: ir.Function) -> ir.Function:
-        def placed(statement: ir.Statement) -> ir.Body:
-            is_own = is_library(statement.span)
-            return (statement if is_own else walk.changed(statement, {"span": function.span}),)
-
-        if not is_library(function.span):
-            return function
-        return function.with_body(walk.rewrite_body(function.body, placed))
-
-    return walk.map_functions(program, with_own)
 
 
 def _ascii(text: str) -> bytes:
