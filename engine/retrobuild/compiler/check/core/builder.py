@@ -96,6 +96,8 @@ class Builder(ABC):
         """The exceptions whose handlers are being checked, for a bare `raise`."""
         self.expanding: list[Hashable] = []
         self.has_dead_code = False
+        self.effects = 0
+        """Counts the calls, stores and loops so far, which may change a field or a global."""
         self.unit = unit
         self.modules = unit.modules
         self.scope = scope
@@ -254,6 +256,7 @@ class Builder(ABC):
 
     def emit(self, *statements: tree.Statement) -> None:
         self.statements += statements
+        self.effects += any(map(_changes_shared, statements))
 
     @contextmanager
     def capture(self, into: list[tree.Statement] | None = None) -> Iterator[list[tree.Statement]]:
@@ -492,6 +495,15 @@ class _At:
         if isinstance(error, Refused):
             error.span = error.span or self._b.span
         self._b.span, self._b.watched, self._b.node = self._outer
+
+
+def _changes_shared(statement: tree.Statement) -> bool:
+    match statement:
+        case tree.Assign(variable):
+            return variable.initial is not None
+        case tree.Let(_, value) | tree.Do(value):
+            return isinstance(value, tree.Call)
+    return isinstance(statement, tree.SetField)
 
 
 def _remedies_in(type: Type) -> set[Remedy]:

@@ -86,6 +86,14 @@ class InnerDict:
 Operand = Value | Known | Iterator | Method | Partial | Closure | Super | InnerDict
 
 
+@dataclass(frozen=True, eq=False)
+class Presence:
+    """A test has shown that something is not None."""
+
+    effects: int | None
+    """If a call or a store could change that, how many the builder had counted."""
+
+
 @dataclass
 class Scope:
     """The names that one function body, comprehension or lambda can see."""
@@ -113,6 +121,7 @@ class Scope:
     """For a closure that was made during the build, what it closes over."""
     aliases: dict[ast.AST, str] = field(default_factory=dict)
     """Where one name stands for several variables, which is meant."""
+    present: dict[str, Presence] = field(default_factory=dict)
     unsure_reads: Mapping[ast.AST, str] = field(default_factory=dict)
     has_value: dict[str, tree.Variable] = field(default_factory=dict)
     """In a checked build, a flag for each name that one of those reads might find unassigned."""
@@ -124,6 +133,9 @@ class Scope:
 
     def lineage(self) -> frozenset[Hashable]:
         return self.calls | self.outer.lineage() if self.outer else self.calls
+
+    def forget(self, name: str) -> None:
+        self.present = {k: v for k, v in self.present.items() if k.partition(".")[0] != name}
 
     def chain(self) -> list["Scope"]:
         return [self, *(self.outer.chain() if self.outer else ())]

@@ -1,5 +1,6 @@
 """Reads and writes `owner.name`, whether the owner is an object, a class or a module."""
 
+import dataclasses
 import enum
 import inspect
 import itertools
@@ -97,6 +98,9 @@ def _of_object(b: Builder, record: Value, type: RecordType, name: str) -> Operan
     possible, place = members.classes_of(type), families.of(type).variable(name)
     if name == "__class__":
         return class_of(b, record)
+    if place.type is None and dataclasses.is_dataclass(type.cls):
+        for each in dataclasses.fields(type.cls):
+            members.field_place(b, type.cls, each.name)  # An annotation may spare a pass.
     found = {classes.look_up(cls, name): None for cls in possible if members.written(cls, name)}
     if len(found) > 1 or found and not all(members.written(cls, name) for cls in possible):
         return Method(record, name)  # The choice is made when it is called.

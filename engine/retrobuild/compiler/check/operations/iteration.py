@@ -230,6 +230,7 @@ def each(b: Builder, operand: Operand, consume: Callable[[Value], None]) -> None
     iterator = as_iterator(b, operand)
     is_counter = make.operator_of(iterator.source) == "range"
     variable = tree.Variable("item", iterator.type.item, is_fixed=is_counter)
+    b.effects += 1
     with b.path() as body:
         if variable.type == types.NEVER:
             b.has_dead_code = True

@@ -220,6 +220,9 @@ def take_parameter(b: Builder, name: str, type: Type) -> tree.Variable:
 def bind(b: Builder, name: str, operand: Operand) -> None:
     scope = _owner(b.scope, name)
     _note_value(b, name)
+    for each in b.scope.chain():
+        if each.present:
+            each.forget(webs.written(name))
     if (
         scope
         and name not in {*scope.captured, *scope.cells}

@@ -9,7 +9,7 @@ from retrobuild.compiler.check.core.operands import Iterator, Operand, Value
 from retrobuild.compiler.check.definitions import sources
 from retrobuild.compiler.check.operations import conversions, iteration
 from retrobuild.compiler.check.refusals import Refused
-from retrobuild.compiler.check.syntax import assignments, scopes
+from retrobuild.compiler.check.syntax import assignments, narrowing, scopes
 from retrobuild.compiler.tree import make
 from retrobuild.compiler.tree.types import Type
 
@@ -46,6 +46,7 @@ def generator(b: Builder, node: sources.Comprehension, element: Type | None = No
 
         loop(node.generators, first)
 
+    narrowing.enter_loop(b, node)
     scope = scopes.of_comprehension(b, node)
     scopes.begin(b, scope)
     with b.inside(scope):

@@ -38,6 +38,7 @@ from retrobuild.compiler.check.syntax import (
     displays,
     f_strings,
     generators,
+    narrowing,
 )
 from retrobuild.compiler.tree import make, types, walk
 from retrobuild.compiler.tree.operators import Comparison
@@ -85,9 +86,10 @@ def _evaluate(b: Builder, node: ast.expr, expected: Type | None) -> Operand:
         case ast.Constant():
             return Known(node.value)
         case ast.Name():
-            return names.read(b, names.meant(b, node, node.id))
+            return narrowing.narrowed(b, node, names.read(b, names.meant(b, node, node.id)))
         case ast.Attribute():
-            return attributes.read(b, b.required(node.value, cls=AttributeError), node.attr)
+            owner = b.required(node.value, cls=AttributeError)
+            return narrowing.narrowed(b, node, attributes.read(b, owner, node.attr))
         case ast.Subscript():
             return subscripts.read(b, assignments.subscript(b, node))
         case ast.Call():

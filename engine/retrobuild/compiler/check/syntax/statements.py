@@ -14,6 +14,7 @@ from retrobuild.compiler.check.syntax import (
     expressions,
     functions,
     handlers,
+    narrowing,
     patterns,
     scopes,
 )
@@ -22,6 +23,13 @@ from retrobuild.compiler.tree import make, types, walk
 
 
 def run(b: Builder, nodes: Sequence[ast.stmt]) -> None:
+    """What tests show within a block is not known after it."""
+    before = dict(b.scope.present)
+    _run(b, nodes)
+    b.scope.present = narrowing.in_all(before, b.scope.present)
+
+
+def _run(b: Builder, nodes: Sequence[ast.stmt]) -> None:
     """Statements that can never run are not checked, as after a `return` for one machine."""
     for node in nodes:
         before = len(b.statements)
@@ -70,8 +78,10 @@ def _statement(b: Builder, node: ast.stmt) -> None:
         case ast.If():
             _if(b, node)
         case ast.While():
+            narrowing.enter_loop(b, node)
             _while(b, node)
         case ast.For():
+            narrowing.enter_loop(b, node)
             _for(b, node)
         case ast.Match():
             patterns.match(b, node)
@@ -130,12 +140,17 @@ def _header(b: Builder, node: ast.expr) -> Value:
 
 
 def _if(b: Builder, node: ast.If) -> None:
-    condition = _header(b, node.test)
-    with b.path() as then:
-        run(b, node.body if condition is not make.FALSE else ())
-    with b.path() as otherwise:
-        run(b, node.orelse if condition is not make.TRUE else ())
-    b.branch(condition, then, otherwise)
+    effects, condition = b.effects, _header(b, node.test)
+    start, tested, sides, ends = b.scope.present, b.effects, [], []
+    for holds, nodes in (True, node.body), (False, node.orelse):
+        b.scope.present = dict(start)
+        narrowing.learn(b, node.test, holds, effects + b.effects - tested)
+        with b.path() as side:
+            _run(b, nodes if condition is not make.truth(not holds) else ())
+        sides.append(side)
+        ends += [] if walk.ends_abruptly(side) else [b.scope.present]
+    b.scope.present = narrowing.in_all(*ends or [start])
+    b.branch(condition, *sides)
 
 
 def _loop_body(b: Builder, nodes: Sequence[ast.stmt], exit: tree.Label) -> None:
