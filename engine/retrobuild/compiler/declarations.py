@@ -31,7 +31,7 @@ def prepare(namespace: dict[str, Any]) -> None:
 def noting(tree: ast.Module) -> ast.Module:
     """The same code, which also notes its annotations when it runs in a prepared namespace."""
     result: ast.Module = _with_notes(tree)[0]
-    return ast.fix_missing_locations(result)
+    return result
 
 
 def of(tree: ast.Module, namespace: Mapping[str, Any]) -> dict[str, object]:
@@ -62,7 +62,7 @@ def _with_notes(node: Any) -> list[Any]:
     if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name):
         texts = node.target.id, ast.unparse(node.annotation)
         note = ast.Call(ast.Name(_NOTES, ast.Load()), [ast.Constant(each) for each in texts], [])
-        return [node, ast.copy_location(ast.Expr(note), node)]
+        return [node, ast.fix_missing_locations(ast.copy_location(ast.Expr(note), node))]
     node = copy(node)
     for block in _blocks(node):
         setattr(node, block, [new for old in getattr(node, block) for new in _with_notes(old)])

@@ -4,6 +4,8 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
+from retrobuild.compiler.source import descendants
+
 
 def leaves_main_uncalled(tree: ast.Module) -> bool:
     """Whether no top-level statement can reach the name `main`, even through other functions."""
@@ -29,7 +31,7 @@ def leaves_main_uncalled(tree: ast.Module) -> bool:
 
 def _mentions(root: ast.AST) -> Iterator[str]:
     """Names that are read, and attributes with their dots."""
-    for node in ast.walk(root):
+    for node in descendants(root):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             yield node.id
         elif isinstance(node, ast.Attribute):
@@ -37,6 +39,6 @@ def _mentions(root: ast.AST) -> Iterator[str]:
 
 
 def _locals(function: ast.FunctionDef) -> set[str]:
-    nodes = list(ast.walk(function))
+    nodes = descendants(function)
     stored = {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
     return stored | {it.arg for it in nodes if isinstance(it, ast.arg)}

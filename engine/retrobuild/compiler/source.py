@@ -5,6 +5,7 @@ import linecache
 import warnings
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from retrobuild.compiler.diagnostics import Span, refusal
 from retrobuild.decoding import decode
@@ -12,6 +13,9 @@ from retrobuild.errors import UserError
 
 LARGEST_FILE = 1_000_000
 DEEPEST_NESTING = 200
+_NODES: set[Any] = {
+    it for it in vars(ast).values() if isinstance(it, type) and issubclass(it, ast.AST)
+}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -23,6 +27,28 @@ def span_of(node: ast.AST, file: str) -> Span:
         getattr(node, "end_lineno", 0),
         getattr(node, "end_col_offset", 0),
     )
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    """`ast.iter_child_nodes`, but several times as quick, and without the `Load`s and `Store`s."""
+    found: list[ast.AST] = []
+    if type(node) is not ast.Name and type(node) is not ast.Constant:
+        own = vars(node)
+        for name in node._fields:
+            value: Any = own.get(name)
+            if type(value) is list:
+                found += [each for each in value if type(each) in _NODES]
+            elif type(value) in _NODES and name != "ctx":
+                found += (value,)
+    return found
+
+
+def descendants(root: ast.AST) -> list[ast.AST]:
+    """`ast.walk`, likewise."""
+    found = [root]
+    for node in found:
+        found += children(node)
+    return found
 
 
 def parse_file(file: str) -> ast.Module:
@@ -65,7 +91,7 @@ def _read(file: str) -> str:
 def _check_nesting(tree: ast.Module, file: str) -> None:
     level: list[ast.AST] = [tree]
     for _ in range(DEEPEST_NESTING):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
+        level = [child for node in level for child in children(node)]
         if not level:
             return
     raise _too_deep(span_of(level[0], file))

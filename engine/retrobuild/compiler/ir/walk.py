@@ -16,6 +16,7 @@ from retrobuild.compiler.ir.expressions import (
 )
 from retrobuild.compiler.ir.program import Function, Program
 from retrobuild.compiler.ir.statements import (
+    Assign,
     Block,
     Body,
     For,
@@ -57,6 +58,10 @@ def operands(node: Any) -> Sequence[Node]:
         return ()
     if kind in _PAIRS:
         return node.left, node.right
+    if kind is Assign:
+        return (node.value,)
+    if kind is If:
+        return (node.condition,)
     found = []
     for name in _OPERANDS[kind]:
         value = getattr(node, name)
@@ -67,14 +72,19 @@ def operands(node: Any) -> Sequence[Node]:
     return found
 
 
-def parts(node: Node) -> Iterator[Node]:
+def parts(node: Node) -> list[Node]:
     """The node and everything below it, apart from the statements of its bodies."""
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        yield node
-        if type(node) not in _LEAVES:
-            pending += operands(node)[::-1]
+    return _add_parts(node, [])
+
+
+def _add_parts(node: Any, found: list[Node]) -> list[Node]:
+    found += (node,)
+    for operand in (node.left, node.right) if type(node) in _PAIRS else operands(node):
+        if type(operand) in _LEAVES:
+            found += (operand,)
+        else:
+            _add_parts(operand, found)
+    return found
 
 
 def changed(node: AnyNode, changes: dict[str, Any]) -> AnyNode:
@@ -109,10 +119,12 @@ def jumps_out(body: Body) -> bool:
     )
 
 
-def nodes(body: Iterable[Statement]) -> Iterator[Node]:
+def nodes(body: Iterable[Statement]) -> list[Node]:
     """Every statement and every part of one."""
-    for statement in statements(body):
-        yield from parts(statement)
+    found: list[Node] = []
+    for statement in gather(body, []):
+        _add_parts(statement, found)
+    return found
 
 
 def map_operands(node: AnyNode, change: Callable[[Any], Any]) -> AnyNode:
@@ -158,14 +170,17 @@ def rewrite_body(body: Body, change: Callable[[Statement], Iterable[Statement]])
     """Replace each statement, innermost first, with the statements that `change` gives for it."""
 
     def visit(inner: Body) -> Body:
-        return same_or(inner, [new for old in inner for new in change(map_bodies(old, visit))])
+        new: list[Statement] = []
+        for old in inner:
+            new += change(map_bodies(old, visit) if type(old) in _BODIES else old)
+        return same_or(inner, new)
 
     return visit(body)
 
 
 def same_or(old: Body, new: Sequence[Statement]) -> Body:
     """`new`, but the very object `old` if nothing changed, so that `is` can tell."""
-    return old if len(old) == len(new) and all(map(operator.is_, old, new)) else tuple(new)
+    return old if (body := tuple(new)) == old else body  # A statement equals only itself.
 
 
 def map_functions(program: Program, change: Callable[[Function], Function]) -> Program:

@@ -19,7 +19,7 @@ from retrobuild.compiler.diagnostics import Span, refusal
 from retrobuild.compiler.load.effects import Effect
 from retrobuild.compiler.load.footprints import Footprint, Name
 from retrobuild.compiler.load.statements import Sources
-from retrobuild.compiler.source import span_of
+from retrobuild.compiler.source import descendants, span_of
 
 # No footprint shows what these touch.
 _OPAQUE = frozenset({"eval", "exec", "globals", "locals", "vars"})
@@ -152,7 +152,7 @@ class Stager:
 
 def _targets(statement: ast.stmt) -> list[str]:
     targets = getattr(statement, "targets", None) or [cast(ast.AnnAssign, statement).target]
-    return [it.id for target in targets for it in ast.walk(target) if isinstance(it, ast.Name)]
+    return [it.id for target in targets for it in descendants(target) if isinstance(it, ast.Name)]
 
 
 def _holds_iterator(value: object) -> bool:

@@ -45,11 +45,11 @@ class _Objects:
 
 def lay_out(program: ir.Program, target: Target) -> ir.Program:
     """Raises `CompileError` if a list cannot fit the machine."""
-    program, declared = prepare(program)
+    program, pointers, declared = prepare(program)
     # A copy is cheap only where the machine has instructions for whole lists.
     separate = with_copy_in_and_moves if target.tuning.whole_lists else with_moves
-    moved = separate(Lifetimes.of(program), declared)
-    pointers = Pointers(moved)
+    moved = separate(Lifetimes(program, pointers, Runs(program)), declared)
+    pointers = pointers if moved is program else Pointers(moved)
     declared = enforceable(declared, moved, pointers)
     program = settle_loops(moved, pointers)
     ranges = infer(program, _Objects(pointers, declared_bounds(pointers, declared)))

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from types import FunctionType
 
 from retrobuild.compiler.check.refusals import Refused
-from retrobuild.compiler.source import parse_file
+from retrobuild.compiler.source import children, descendants, parse_file
 
 Definition = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -35,7 +35,7 @@ class Sources:
         if code.co_name == "<lambda>":
             # Several may share a line; the innermost that covers the code is the one.
             places = [(line, column) for line, _, column, end in code.co_positions() if end]
-            for node in reversed(list(ast.walk(self._tree(code.co_filename)))):
+            for node in reversed(descendants(self._tree(code.co_filename))):
                 if isinstance(node, ast.Lambda) and all(_covers(node, *at) for at in places):
                     return node
         for node in self._statements_of(code.co_filename):
@@ -88,7 +88,7 @@ def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
         elif isinstance(node, ast.FunctionDef | ast.Lambda):
             pending += defaults_of(node)
         elif not isinstance(node, _OWN_SCOPES):
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
 
 
 def assigned_names(roots: Iterable[ast.AST], at_top: bool = False) -> Counter[str]:
@@ -123,12 +123,12 @@ def locals_of(definition: Definition) -> Counter[str]:
 
 
 def mentioned_names(root: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(root) if isinstance(node, ast.Name)}
+    return {node.id for node in descendants(root) if isinstance(node, ast.Name)}
 
 
 @lru_cache(maxsize=1024)
 def read_names(root: ast.AST) -> set[str]:
-    names = (node for node in ast.walk(root) if isinstance(node, ast.Name))
+    names = (node for node in descendants(root) if isinstance(node, ast.Name))
     return {node.id for node in names if isinstance(node.ctx, ast.Load)}
 
 
@@ -138,10 +138,10 @@ def names_in_functions(tree: ast.Module, apart_from: Container[ast.AST]) -> set[
     pending: list[ast.AST] = [tree]
     for node in pending:
         if isinstance(node, Definition):
-            parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+            parameters = {each.arg for each in descendants(node.args) if isinstance(each, ast.arg)}
             found |= mentioned_names(node) - parameters - locals_of(node).keys()
         elif node not in apart_from:
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
     return found
 
 
@@ -194,7 +194,7 @@ def yielding_each(source: ast.expr) -> ast.For:
 def only_loops_over(definition: Definition, name: str) -> bool:
     """Whether its one use of the name is as what an outermost `for` runs through."""
     sources = [it.iter for it in body_of(definition) if isinstance(it, ast.For)]
-    uses = [it for it in ast.walk(definition) if isinstance(it, ast.Name) and it.id == name]
+    uses = [it for it in descendants(definition) if isinstance(it, ast.Name) and it.id == name]
     return len(uses) == 1 and uses[0] in sources
 
 
@@ -206,7 +206,7 @@ def is_generator(definition: Definition) -> bool:
 def inner_functions(root: ast.AST) -> list[Definition | ast.GeneratorExp]:
     """Those that are written inside it, at any depth."""
     kinds = ast.FunctionDef | ast.Lambda | ast.GeneratorExp
-    return [node for node in ast.walk(root) if isinstance(node, kinds) and node is not root]
+    return [node for node in descendants(root) if isinstance(node, kinds) and node is not root]
 
 
 @lru_cache(maxsize=1024)

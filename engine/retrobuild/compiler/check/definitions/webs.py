@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from retrobuild.compiler.check.definitions import sources
+from retrobuild.compiler.source import children, descendants
 
 Node = ast.AST | str
 """An assignment or a use; or a name, for the value that it has on entry."""
@@ -42,7 +43,7 @@ def aliases(
 
 def is_used_unseen(files: Iterable[ast.Module], name: str, stored: Collection[object]) -> bool:
     """Whether code that uses this global may run where no call is seen, as a `__str__` can."""
-    nodes = [node for file in files for node in ast.walk(file)]
+    nodes = [node for file in files for node in descendants(file)]
     callees = {node.func for node in nodes if isinstance(node, ast.Call)}
     passed = _words(node for node in nodes if node not in callees)
     functions: list[sources.Definition | ast.GeneratorExp] = [
@@ -73,7 +74,7 @@ def _words(nodes: Iterable[ast.AST]) -> set[str]:
 
 
 def _words_from_outside(function: sources.Definition | ast.GeneratorExp) -> set[str]:
-    attributes = (it for it in ast.walk(function) if isinstance(it, ast.Attribute))
+    attributes = (it for it in descendants(function) if isinstance(it, ast.Attribute))
     return _words(attributes) | sources.free_names(function)
 
 
@@ -158,7 +159,7 @@ class _Walk:
                 (self._breaks if isinstance(node, ast.Break) else self._continues)[-1].append(state)
                 return {}
             case ast.Return() | ast.Raise():
-                self.escape(self._visit_all(ast.iter_child_nodes(node), state))
+                self.escape(self._visit_all(children(node), state))
                 return {}
         return self._visit(node, state)
 
@@ -215,7 +216,7 @@ class _Walk:
                     seen.append(state)
                 return state
             case ast.MatchAs(name=name) | ast.MatchStar(name):
-                return self._assign(node, name, self._visit_all(ast.iter_child_nodes(node), state))
+                return self._assign(node, name, self._visit_all(children(node), state))
             case ast.MatchOr() | ast.FunctionDef() | ast.Import() | ast.ImportFrom():
                 for name in state.keys() & sources.assigned_names([node]).keys():
                     self._join(name, state[name])
@@ -229,21 +230,21 @@ class _Walk:
         return self._compound(node, state)
 
     def _compound(self, node: ast.AST, state: Reaching) -> Reaching:
-        children = list(ast.iter_child_nodes(node))
+        parts = children(node)
         if isinstance(node, sources.Comprehension):
             state = self._visit(node.generators[0].iter, state)
             hidden = sources.assigned_names(each.target for each in node.generators)
             inside = {name: it for name, it in state.items() if name not in hidden}
             for _ in range(2):  # A walrus in it may reach the next pass.
-                inside = _merged(inside, self._visit_all(children[::-1], inside))
+                inside = _merged(inside, self._visit_all(parts[::-1], inside))
             return state | inside
         if isinstance(node, ast.BoolOp | ast.IfExp | ast.Compare):  # These may skip a walrus.
-            first, *rest = (it for it in children if isinstance(it, ast.expr))
+            first, *rest = (it for it in parts if isinstance(it, ast.expr))
             state = self._visit(first, state)
             for child in rest:
                 state = _merged(state, self._visit(child, state))
             return state
-        state = self._visit_all(children, state)
+        state = self._visit_all(parts, state)
         match node:
             case ast.Call(ast.Name(name)) if hasattr(builtins, name):
                 pass

@@ -21,6 +21,7 @@ from typing import Any, TypeVar, cast
 from retrobuild.compiler.check.definitions import sources
 from retrobuild.compiler.check.refusals import Refused
 from retrobuild.compiler.library import internals
+from retrobuild.compiler.source import children
 
 Node = TypeVar("Node", bound=ast.AST)
 _RESUME = "resume at"
@@ -199,5 +200,5 @@ def _located(new: Node, original: ast.AST) -> Node:
         if "lineno" in node._attributes and hasattr(node, "lineno"):
             continue
         ast.copy_location(node, original)
-        pending += ast.iter_child_nodes(node)
+        pending += children(node)
     return new

@@ -32,8 +32,8 @@ def learn(b: Builder, test: ast.expr, holds: bool, effects: int) -> None:
     """`effects` is what the builder had counted before the test."""
     for node in _present_if(test, holds):
         path = path_of(node) or ""
-        assignments = sources.assigned_names([test])[path.partition(".")[0]]
-        if path and assignments == isinstance(node, ast.NamedExpr):
+        root = path.partition(".")[0]
+        if path and sources.assigned_names([test])[root] == isinstance(node, ast.NamedExpr):
             is_private = path in b.scope.own_names and path not in b.scope.captured
             b.scope.present[path] = Presence(None if is_private else effects)
 

@@ -11,6 +11,7 @@ from retrobuild.compiler.check.core.unit import Unit
 from retrobuild.compiler.check.definitions import families, sources, webs
 from retrobuild.compiler.check.operations import names
 from retrobuild.compiler.check.refusals import Remedy
+from retrobuild.compiler.source import descendants
 from retrobuild.compiler.tree import make, types
 from retrobuild.compiler.tree.types import RecordType
 
@@ -38,7 +39,7 @@ def of_comprehension(b: Builder, node: sources.Comprehension) -> Scope:
 
 def of_pass(b: Builder, node: ast.For) -> Scope:
     """For one pass of a loop whose items differ in type."""
-    targets = (each for each in ast.walk(node.target) if isinstance(each, ast.Name))
+    targets = (each for each in descendants(node.target) if isinstance(each, ast.Name))
     own = {names.meant(b, each, each.id) for each in targets if _stays_in(b, node, each)}
     scope = Scope(
         b.scope.module, b.scope.file, own, b.origin("pass"), b.scope, is_top=b.scope.is_top
@@ -55,8 +56,8 @@ def _stays_in(b: Builder, loop: ast.For, target: ast.Name) -> bool:
     if not (owner and owner.syntax):
         return False
     body, name = cast(ast.Module, owner.syntax).body, target.id
-    inside = {it for statement in loop.body for it in ast.walk(statement)}
-    uses = (it for it in ast.walk(owner.syntax) if isinstance(it, ast.Name) and it.id == name)
+    inside = {it for statement in loop.body for it in descendants(statement)}
+    uses = (it for it in descendants(owner.syntax) if isinstance(it, ast.Name) and it.id == name)
     outside = [it for it in uses if it not in inside and it is not target]
     if name in owner.captured or not outside:
         return not outside

@@ -15,6 +15,7 @@ from retrobuild.compiler.check.definitions.modules import Modules
 from retrobuild.compiler.check.operations import names
 from retrobuild.compiler.check.refusals import AlreadyRefused, Refused
 from retrobuild.compiler.check.syntax import scopes
+from retrobuild.compiler.source import children
 from retrobuild.compiler.tree import walk
 
 
@@ -90,4 +91,4 @@ def _needs_value(name: str, node: ast.AST) -> bool:
             return True
         case ast.For() if name in sources.assigned_names([node.target]):
             return any(_needs_value(name, part) for part in (node.iter, *node.orelse))
-    return any(_needs_value(name, part) for part in ast.iter_child_nodes(node))
+    return any(_needs_value(name, part) for part in children(node))

@@ -19,6 +19,7 @@ from retrobuild.compiler.check.syntax import (
     scopes,
 )
 from retrobuild.compiler.load import modules
+from retrobuild.compiler.source import descendants
 from retrobuild.compiler.tree import make, types, walk
 
 
@@ -51,7 +52,7 @@ def _skip(b: Builder, node: ast.AST, error: Refused | AlreadyRefused) -> None:
         raise error
     b.report(error)
     b.scope.refused_names.update(sources.assigned_names([node]))
-    b.scope.refused_names.update(filter(None, map(b.scope.aliases.get, ast.walk(node))))
+    b.scope.refused_names.update(filter(None, map(b.scope.aliases.get, descendants(node))))
 
 
 def _statement(b: Builder, node: ast.stmt) -> None:

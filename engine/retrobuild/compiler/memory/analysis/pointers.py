@@ -21,6 +21,9 @@ Holder = ir.Variable | Result | SiteColumn
 Flow = tuple[Holder | ir.Column, ir.Expression | Result]
 
 
+_NAMERS = frozenset((ir.Assign, ir.New))
+
+
 def union(sets: Iterable[Sites]) -> Sites:
     return reduce(or_, sets, 0)
 
@@ -201,10 +204,11 @@ class Pointers:
     def _flows(self, program: ir.Program) -> Iterator[Flow]:
         for function, statement in self._statements:
             for node in walk.parts(statement):
-                self._notice(node)
-            yield from (
-                flow for flow in stores(program, function, statement) if is_reference(flow[1])
-            )
+                if type(node) in _NAMERS or type(getattr(node, "type", None)) is ir.Reference:
+                    self._notice(node)
+            for flow in stores(program, function, statement):
+                if type(flow[1].type) is ir.Reference:
+                    yield flow
             if isinstance(statement, ir.Call):
                 for number, variable in enumerate(statement.results):
                     if is_reference_variable(variable):

@@ -1,6 +1,7 @@
 """Loops over lists. Python looks at the length before each pass; few loops can tell."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from retrobuild.compiler import ir
 from retrobuild.compiler.analysis.effects import variables_read
@@ -8,7 +9,13 @@ from retrobuild.compiler.ir import make, walk
 from retrobuild.compiler.ir.rewriting import edit
 from retrobuild.compiler.memory.analysis.lifetimes import live_references
 from retrobuild.compiler.memory.analysis.ownership import Ownership
-from retrobuild.compiler.memory.analysis.pointers import Pointers, Sites, by_function, resized
+from retrobuild.compiler.memory.analysis.pointers import (
+    Pointers,
+    Sites,
+    by_function,
+    resized,
+    union,
+)
 
 
 def settle_loops(program: ir.Program, pointers: Pointers) -> ir.Program:
@@ -35,16 +42,32 @@ def settle_loops(program: ir.Program, pointers: Pointers) -> ir.Program:
 class _Resizing:
     def __init__(self, program: ir.Program, pointers: Pointers) -> None:
         self._pointers = pointers
-        self._ownership = Ownership(program, live_references(program))
-        self._by_function = by_function(program, lambda it: self._resized(it, set()))
+        self._program = program
+        self._anywhere = by_function(program, lambda it: pointers.of_columns(resized(it)))
+
+    @cached_property
+    def _ownership(self) -> Ownership:
+        return Ownership(self._program, live_references(self._program))
+
+    @cached_property
+    def _by_function(self) -> dict[str, Sites]:
+        return by_function(self._program, lambda it: self._resized(it, set()))
 
     def disturbs(self, loop: ir.For) -> bool:
+        watched, inside = (
+            self._pointers.of_columns(walk.parts(loop.stop)),
+            [*walk.statements(loop.body)],
+        )
+        called = (self._anywhere[it.function] for it in inside if isinstance(it, ir.Call))
+        own = (self._pointers.of_columns(resized(it)) for it in inside)
+        if not watched & (union(called) | union(own)):
+            return False  # The usual case, which needs no ownership.
         watchers, sites = variables_read(loop.stop), 0
-        for statement in walk.statements(loop.body):
+        for statement in inside:
             sites |= self._resized(statement, watchers)
             if isinstance(statement, ir.Call):
                 sites |= self._by_function[statement.function]
-        return bool(sites & self._pointers.of_columns(walk.parts(loop.stop)))
+        return bool(sites & watched)
 
     def _resized(self, statement: ir.Statement, watchers: set[ir.Variable]) -> Sites:
         """What the statement resizes, unless that list's owner keeps it from the watchers."""

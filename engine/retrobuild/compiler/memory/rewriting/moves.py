@@ -56,7 +56,7 @@ def with_moves(before: Lifetimes, declared: Declared) -> ir.Program:
     kept = [
         move for moves in by_region.values() for move in _useful(moves, after.pointers, after.homes)
     ]
-    return _apply(program, kept)
+    return _apply(program, kept) if kept else program
 
 
 def _handovers(lifetimes: Lifetimes) -> Iterator[tuple[ir.Statement, ir.Variable]]:

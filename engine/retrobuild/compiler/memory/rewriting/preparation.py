@@ -10,7 +10,7 @@ from retrobuild.compiler.memory.analysis.pointers import Pointers
 from retrobuild.compiler.memory.plan.capacities import Declared
 
 
-def prepare(program: ir.Program) -> tuple[ir.Program, Declared]:
+def prepare(program: ir.Program) -> tuple[ir.Program, Pointers, Declared]:
     """Give each `New` a site of its own, and take out each `Reserve`."""
 
     def separate(_: ir.Statement, statement: ir.Statement) -> ir.Body:
@@ -29,4 +29,4 @@ def prepare(program: ir.Program) -> tuple[ir.Program, Declared]:
             declared[site] = max(declared.get(site, 0), statement.capacity)
         return ()
 
-    return edit(program, unreserve), declared
+    return edit(program, unreserve), pointers, declared
