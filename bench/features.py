@@ -98,7 +98,7 @@ FEATURES = {
     "`a % b`": "a % (b + 1)",
     "`a & 15`, with a constant mask": "a & 15",
     "`a ^ b`, of ten bits": "a ^ total",
-    "`i32` multiplication and `%`": "i32(a) * total % 997",
+    "32-bit multiplication and `%`": "i32(a) * total % 997",
     "`items[i]`": "items[b]",
     "`items[i]`, where `i` may be negative": "items[s // 10]",
     "`grid[y][x]`": "grid[b][b]",

@@ -21,7 +21,7 @@ from retrobuild_targets.dos.floppy import describe_floppy, floppy_image, read_me
 @build_options("build/dos", ["tree", "ir", "asm"])
 @click.option("--floppy", is_flag=True, help="Also write NAME.IMG, a floppy disk image.")
 @click.option("--unchecked", is_flag=True, help="Do not stop at an overflow or a bad index.")
-@click.option("--check-indices", is_flag=True, hidden=True, expose_value=False)
+@click.option("--check-indices", "checked", is_flag=True, hidden=True)
 @click.option(
     "--picture",
     "photos",
@@ -39,6 +39,7 @@ def dos(
     emit: str | None,
     floppy: bool,
     unchecked: bool,
+    checked: bool,
     photos: tuple[Path, ...],
 ) -> None:
     """Build NAME.EXE, and copy the files in the game's folder NAME.data beside it.
@@ -53,7 +54,7 @@ def dos(
     converted = {photo: _converted(photo) for photo in photos}
 
     def build_one(path: Path) -> None:
-        options = Options(seed, optimise, checked=not unchecked)
+        options = Options(seed, optimise, checked=False if unchecked else checked or None)
         if emit == "tree":
             click.echo(format_tree(check_game(path, TARGET, options)))
             return

@@ -162,7 +162,20 @@ def test_too_much_code_is_refused_with_the_largest_parts(built, monkeypatch):
         "retrobuild_targets.dos.codegen.linker.SEGMENT_BYTES", built(source).code_bytes - 7
     )
     with pytest.raises(CompileError, match=r"(?s)code is 7 bytes too large.*parts.* quicksort \("):
-        built(source)
+        built(source, checked=True)
+
+
+def test_a_program_that_fits_only_without_checks_is_built_with_a_warning(built, monkeypatch):
+    source = "from retrobuild import randint\ndef main():\n    n = randint(1, 9)\n"
+    source += "    n = n * n + randint(1, 9)\n" * 40 + "    print(n)"
+    unchecked, checked = built(source, checked=False), built(source)
+    monkeypatch.setattr(
+        "retrobuild_targets.dos.codegen.linker.SEGMENT_BYTES", checked.code_bytes - 1
+    )
+    executable = built(source)
+    assert executable.code_bytes == unchecked.code_bytes
+    assert "a bad index will go unnoticed" in executable.warnings[0].message
+    assert not checked.warnings
 
 
 def test_the_listing_and_the_sizes_describe_the_file(built):

@@ -21,9 +21,10 @@ _LARGEST_SHOWN: Final = 5
 
 
 class TooLarge(CompileError):
-    def __init__(self, problem: Problem, segment: str) -> None:
+    def __init__(self, problem: Problem, segment: str, has_checks: bool) -> None:
         super().__init__([problem])
         self.segment = segment
+        self.has_checks = has_checks
 
 
 def link(unit: Unit) -> Executable:
@@ -123,13 +124,10 @@ def _check_fits(unit: Unit, segment: str, size: int, parts: Counter[str]) -> Non
     if size <= SEGMENT_BYTES:
         return
     largest: Sizes = tuple(parts.most_common(_LARGEST_SHOWN))
-    has_checks = segment == "code" and unit.stops.has_lines and unit.stops.stubs
     problem = Problem(
         unit.program.functions[unit.program.entry].span,
         f"the program's {segment} is {size - SEGMENT_BYTES:,} bytes too large for DOS:"
         f" {size:,} of at most {SEGMENT_BYTES:,}",
-        "the largest parts are "
-        + ", ".join(f"{name} ({size:,})" for name, size in largest)
-        + "; --unchecked makes it smaller" * bool(has_checks),
+        "the largest parts are " + ", ".join(f"{name} ({size:,})" for name, size in largest),
     )
-    raise TooLarge(problem, segment)
+    raise TooLarge(problem, segment, bool(unit.stops.has_lines and unit.stops.stubs))
