@@ -166,8 +166,8 @@ def test_too_much_code_is_refused_with_the_largest_parts(built, monkeypatch):
 
 
 def test_a_program_that_fits_only_without_checks_is_built_with_a_warning(built, monkeypatch):
-    source = "from retrobuild import randint\ndef main():\n    n = randint(1, 9)\n"
-    source += "    n = n * n + randint(1, 9)\n" * 40 + "    print(n)"
+    source = "from retrobuild import randint\ndef main():\n    n = randint(-9, 9)\n"
+    source += "    n += [3, -1, 4][n]\n" * 40 + "    print(n)"
     unchecked, checked = built(source, checked=False), built(source)
     monkeypatch.setattr(
         "retrobuild_targets.dos.codegen.linker.SEGMENT_BYTES", checked.code_bytes - 1
