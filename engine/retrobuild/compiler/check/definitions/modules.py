@@ -128,9 +128,10 @@ class Modules:
 
     def from_library(self, function: object) -> object:
         """Our version of a function of the standard library, if we have one; else the function."""
-        module = getattr(function, "__module__", None)
-        if isinstance(module, str) and module.lstrip("_") in _REWRITTEN:
-            ours = import_module(f"retrobuild.compiler.library.{module.lstrip('_')}")
+        # CPython keeps some in a module of their own, such as `_heapq` or `math.integer`.
+        module = str(getattr(function, "__module__", "")).lstrip("_").partition(".")[0]
+        if module in _REWRITTEN:
+            ours = import_module(f"retrobuild.compiler.library.{module}")
             if (name := getattr(function, "__name__", "")) in ours.__all__:
                 return getattr(ours, name)
         return function
