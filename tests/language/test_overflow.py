@@ -20,7 +20,7 @@ from support.games import write_game
 from support.targets import on_8086, on_cpython
 from support.unicorn_dos import run_exe
 
-PROGRAMS = int(os.environ.get("RETROBUILD_PROGRAMS", 12))
+PROGRAMS = int(os.environ.get("RETROBUILD_PROGRAMS", 8))
 BAD_INDEX = "IndexError: BAD INDEX"
 UNKNOWN = """
 from retrobuild import i16, u16

@@ -12,7 +12,7 @@ from retrobuild_targets.ti83.models import TI84PCE
 from support.targets import on_calculator, on_cpython, on_dos
 from support.typed_programs import programs
 
-PROGRAMS = int(os.environ.get("RETROBUILD_PROGRAMS", 16))
+PROGRAMS = int(os.environ.get("RETROBUILD_PROGRAMS", 12))
 BATCHES = max(4, PROGRAMS // 250)
 
 

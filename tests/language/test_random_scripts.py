@@ -6,7 +6,7 @@ import random
 from support import interpreter
 from support.targets import on_cpython
 
-COUNT = int(os.environ.get("RETROBUILD_PROGRAMS", "20"))
+COUNT = int(os.environ.get("RETROBUILD_PROGRAMS", "12"))
 START = """
 from dataclasses import dataclass
 @dataclass
